@@ -1,0 +1,15 @@
+"""Type names shared across the package."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, np.dtype[Any]]
+Tensors = dict[str, Array]
+Progress = Callable[[str, float | None], None]
+"""Told what is being done and, where it is known, the share that is finished."""
+
+
+def silent(message: str, fraction: float | None) -> None:
+    """The progress callback that shows nothing."""

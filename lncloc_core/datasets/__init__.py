@@ -1,0 +1,1 @@
+"""Labelled data: pinned public files, the fold table, and users' own tables."""

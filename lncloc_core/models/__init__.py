@@ -1,0 +1,1 @@
+"""The three networks behind one protocol, their calibration and their storage."""

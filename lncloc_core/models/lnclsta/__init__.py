@@ -1,0 +1,1 @@
+"""LncLSTA: convolution and pooling, long-short attention beside a BiLSTM, and a TextCNN."""

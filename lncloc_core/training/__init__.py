@@ -1,0 +1,1 @@
+"""Fitting members, baselines and whole stored models."""
