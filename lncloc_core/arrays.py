@@ -13,3 +13,8 @@ Progress = Callable[[str, float | None], None]
 
 def silent(message: str, fraction: float | None) -> None:
     """The progress callback that shows nothing."""
+
+
+def prefixed(prefix: str, tensors: Tensors) -> Tensors:
+    """The tensors whose names start with `prefix`, without it."""
+    return {name.removeprefix(prefix): value for name, value in tensors.items() if name.startswith(prefix)}

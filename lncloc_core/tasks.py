@@ -14,6 +14,9 @@ NUCLEAR_BELOW = -2.0
 CYTOPLASMIC_ABOVE = 0.0
 MIDPOINT = (NUCLEAR_BELOW + CYTOPLASMIC_ABOVE) / 2
 
+ORDINARY = "lncatlas"
+"""The dataset whose genes were not picked for a clear-cut measurement."""
+
 CELL_LINES = (
     "A549", "GM12878", "H1.hESC", "HT1080", "HUVEC", "HeLa.S3", "HepG2", "IMR.90",
     "K562", "MCF.7", "NCI.H460", "NHEK", "SK.MEL.5", "SK.N.DZ", "SK.N.SH",
@@ -36,6 +39,11 @@ class Task:
         """Names of the score columns in a prediction table."""
         prefix = "rci" if self.kind == "numeric" else "p"
         return [f"{prefix}_{label}" for label in self.labels]
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        """What can be called: the labels or, for an index, the side on which its mean falls."""
+        return ("nucleus", "cytoplasm") if self.kind == "numeric" else self.labels
 
     @property
     def unit(self) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from lncloc_core.arrays import Array
 from lncloc_core.datasets.folds import deal
 from lncloc_core.sequences.record import Record
-from lncloc_core.tasks import Task
+from lncloc_core.tasks import MIDPOINT, Task
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,14 @@ class Dataset:
 
     `rows` has the columns `record`, `source`, `group`, `fold` and `extra` (rows that only the `lncloc` model
     learns from) and, where lncATLAS measured the gene, a column for each cell line and their mean, `index`.
-    `targets` has a column for each label, with NaN for what is not known.
+    `targets` has a column for each label, with NaN for what is not known. `lessons` is what the `lncloc` model
+    learns in its place, where that can say more: a graded or a partial label.
     """
 
     task: Task
     rows: pd.DataFrame
     targets: Array
+    lessons: Array | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -40,7 +42,20 @@ class Dataset:
 
     def take(self, which: Array) -> "Dataset":
         """The rows picked by a mask or by positions."""
-        return replace(self, rows=self.rows.iloc[which].reset_index(drop=True), targets=self.targets[which])
+        lessons = None if self.lessons is None else self.lessons[which]
+        return Dataset(self.task, self.rows.iloc[which].reset_index(drop=True), self.targets[which], lessons)
+
+    def outcomes(self) -> Array:
+        """The right calls, as a boolean column for each of the task's outcomes."""
+        if self.task.kind != "numeric":
+            return self.targets > 0.5
+        nuclear = np.nanmean(self.targets, axis=1) < MIDPOINT
+        return np.column_stack([nuclear, ~nuclear])
+
+    def calibrating(self) -> Array:
+        """Rows fit to calibrate on: none borrowed from another task and, for numbers, none picked for being extreme."""
+        sources = self.task.datasets[:1] if self.task.kind == "numeric" else self.task.datasets
+        return np.isin(self.column("source"), sources or ("table",))
 
     def strata(self) -> Array:
         """What a split should balance: the class, or a row's rarest label."""

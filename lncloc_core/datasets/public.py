@@ -8,7 +8,7 @@ import pandas as pd
 from lncloc_core.datasets import loaders
 from lncloc_core.datasets.dataset import Dataset, labels_to_targets
 from lncloc_core.datasets.folds import EXCLUDED, TEST, components, deal, near_test, relatives
-from lncloc_core.tasks import CELL_LINES, MIDPOINT, get_task
+from lncloc_core.tasks import CELL_LINES, MIDPOINT, ORDINARY, Task, get_task
 
 
 @cache
@@ -29,30 +29,64 @@ def fold_table() -> pd.DataFrame:
     return table.join(measured).assign(index=measured.mean(axis=1))
 
 
-def _mrna_rows() -> pd.DataFrame:
+def _lncrna_rows(*sources: str) -> pd.DataFrame:
+    """Usable rows; an ordinary gene is labelled by the side of the midpoint on which its mean index falls."""
+    table = fold_table()
+    ordinary = table["source"] == ORDINARY
+    side = np.where(table["index"] < MIDPOINT, "nucleus", "cytoplasm")
+    usable = table["source"].isin(sources) & (table["fold"] != EXCLUDED) & (~ordinary | table["index"].notna())
+    return table.assign(label=np.where(ordinary, side, table["label"]), extra=False)[usable].reset_index(drop=True)
+
+
+def _nucleus_cytoplasm(task: Task) -> Dataset:
+    """Clear-cut genes, with ordinary genes as extra rows; the lesson is graded by the measured index."""
+    rows = _lncrna_rows(*task.datasets)
+    rows["extra"] = rows["source"] == ORDINARY
+    targets = labels_to_targets(task, rows["label"])
+    graded = np.clip(0.5 - (rows["index"].to_numpy() - MIDPOINT) / 4, -0.25, 1.25)
+    share = np.where(rows["extra"], 1.0, 0.3)
+    nuclear = np.where(np.isnan(graded), targets[:, 0], share * graded + (1 - share) * targets[:, 0])
+    return Dataset(task, rows, targets, np.column_stack([nuclear, 1 - nuclear]).astype(np.float32))
+
+
+def _five_compartments(task: Task) -> Dataset:
+    """RNAlight's human genes are extra rows that say only whether a transcript is nuclear."""
+    rows = _lncrna_rows(*task.datasets, "rnalight")
+    rows["extra"] = rows["source"] == "rnalight"
+    rows = rows[~(rows["extra"] & rows["test"])].reset_index(drop=True)
+    targets = labels_to_targets(task, rows["label"])
+    lessons = targets.copy()
+    lessons[rows["extra"].to_numpy(), 1:] = np.nan
+    return Dataset(task, rows, targets, lessons)
+
+
+def _cell_lines(task: Task) -> Dataset:
+    rows = _lncrna_rows(*task.datasets)
+    rows = rows[rows["index"].notna() & ~rows["test"]].reset_index(drop=True)
+    return Dataset(task, rows, rows[list(task.labels)].to_numpy(np.float32))
+
+
+def _mrna(task: Task) -> Dataset:
     """The authors' folds, less the relatives of published test rows; groups serve the inner splits."""
-    rows = loaders.dm3loc().assign(source="dm3loc")
-    tests = fold_table().query("test")["record"]
-    records = [*rows["record"], *tests]
+    rows = loaders.dm3loc().assign(source="dm3loc", extra=False)
+    records = [*rows["record"], *fold_table().query("test")["record"]]
     gene_pairs, homologs = relatives(records)
     near = near_test(np.arange(len(records)) >= len(rows), gene_pairs, homologs)[: len(rows)]
     rows["group"] = components(len(records), gene_pairs, homologs)[: len(rows)]
-    return rows[~near & np.array([not record.problem for record in rows["record"]])]
+    rows = rows[~near & np.array([not record.problem for record in rows["record"]])].reset_index(drop=True)
+    return Dataset(task, rows, labels_to_targets(task, rows["label"]))
+
+
+_BUILDERS = {
+    "nucleus-cytoplasm": _nucleus_cytoplasm,
+    "five-compartments": _five_compartments,
+    "cell-lines": _cell_lines,
+    "mrna": _mrna,
+}
 
 
 @cache
 def load_dataset(task_name: str) -> Dataset:
     """A built-in task's rows. Its first dataset is the one that headline figures are quoted on."""
     task = get_task(task_name)
-    table = _mrna_rows() if task.name == "mrna" else fold_table()
-    rows = table[table["source"].isin(task.datasets) & (table["fold"] != EXCLUDED)].assign(extra=False)
-    if task.kind == "numeric":
-        rows = rows[rows["index"].notna() & ~rows["test"]]
-        return Dataset(task, rows.reset_index(drop=True), rows[list(task.labels)].to_numpy(np.float32))
-    # An ordinary gene is labelled by the side of the midpoint on which its mean index falls.
-    ordinary = rows["source"] == "lncatlas"
-    if ordinary.any():
-        side = np.where(rows["index"] < MIDPOINT, "nucleus", "cytoplasm")
-        rows = rows.assign(label=np.where(ordinary, side, rows["label"]), extra=ordinary)
-        rows = rows[~ordinary | rows["index"].notna()]
-    return Dataset(task, rows.reset_index(drop=True), labels_to_targets(task, rows["label"]))
+    return _BUILDERS[task.name](task)

@@ -8,6 +8,9 @@ from pathlib import Path
 import pooch
 import requests
 
+from lncloc_core.encoders.known_motifs import KNOWN_MOTIFS
+from lncloc_core.encoders.meme import read_meme
+from lncloc_core.encoders.pwm import Motif
 from lncloc_core.errors import DownloadError, require_known
 
 
@@ -61,3 +64,10 @@ def fetch(dataset: str, ending: str) -> Path:
     except ValueError as error:
         raise DownloadError(f"{source.url} does not match its checksum, so it was not kept.") from error
     return source.path
+
+
+def motif_library(choice: str = "") -> list[Motif]:
+    """The built-in consensus table, the downloadable Ray et al. matrices (`ray2013`), or a MEME file."""
+    if not choice:
+        return KNOWN_MOTIFS
+    return read_meme(fetch("rbp_motifs", ".meme") if choice == "ray2013" else choice)

@@ -1,7 +1,8 @@
 """What every model family implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from itertools import islice
 from typing import Any, ClassVar
@@ -54,6 +55,25 @@ class Network(ABC):
     @abstractmethod
     def rescore(self, record: Record, codes: Array, starts: Array, ends: Array, fills: Array) -> Array:
         """Score `codes` with each span filled in turn, updating only what the span touches."""
+
+
+@dataclass(frozen=True)
+class FeatureView:
+    """One transcript as named features, each of which can be kept or set back to its training mean."""
+
+    names: list[str]
+    shift: Array
+    """How far each feature is from its mean."""
+    score: Callable[[Array], Array]
+    """Raw scores for rows of ones (kept) and zeros."""
+
+
+class FeatureNetwork(Network):
+    """A network over k-mer features, which can be explained by feature as well as by position."""
+
+    @abstractmethod
+    def feature_view(self, record: Record) -> FeatureView:
+        """The features of one transcript."""
 
 
 def family(name: str) -> type[Network]:

@@ -10,7 +10,7 @@ import torch
 from safetensors.numpy import load_file, save_file
 from torch import Tensor, nn
 
-from lncloc_core.arrays import Array, Progress, Tensors, silent
+from lncloc_core.arrays import Array, Progress, Tensors, prefixed, silent
 from lncloc_core.files import replacing
 from lncloc_core.models.layers import load_tensors, to_tensors
 from lncloc_core.models.network import VALIDATION
@@ -19,11 +19,6 @@ from lncloc_core.models.network import VALIDATION
 def best_device() -> torch.device:
     """A CUDA GPU when there is one."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def prefixed(prefix: str, tensors: Tensors) -> Tensors:
-    """The tensors whose names start with `prefix`, without it."""
-    return {name.removeprefix(prefix): value for name, value in tensors.items() if name.startswith(prefix)}
 
 
 @dataclass
@@ -38,25 +33,31 @@ class Loop:
     patience: int
     seed: int
     after_epoch: Callable[[], None] = lambda: None
+    learning_rate: Callable[[float], float] | None = None
+    """The rate at each share of the whole run; by default the optimiser's stays."""
 
     def run(
         self, training: Array, validation: Array, checkpoint: Path | None = None, progress: Progress = silent
     ) -> Tensors:
-        """The weights of the epoch with the lowest validation loss; `VALIDATION` holds every epoch's loss."""
+        """The weights of the epoch with the lowest validation loss or, with no validation rows, of the last."""
         best, losses = self._resume(checkpoint) if checkpoint and checkpoint.exists() else ({}, [])
-        while len(losses) < self.epochs and (not losses or len(losses) - 1 - np.argmin(losses) < self.patience):
+        while len(losses) < self.epochs and not (len(validation) and self._stalled(losses)):
             self._train_epoch(training, len(losses))
             self.after_epoch()
-            loss = self._validate(validation)
-            if not losses or loss < min(losses):
+            loss = self._validate(validation) if len(validation) else math.nan
+            if not losses or not loss >= min(losses):
                 best = to_tensors(self.module)
             losses.append(loss)
             if checkpoint:
                 self._save(checkpoint, best, losses)
-            progress(f"epoch {len(losses)}, validation loss {loss:.4f}", len(losses) / self.epochs)
+            measured = f", validation loss {loss:.4f}" if len(validation) else ""
+            progress(f"epoch {len(losses)}{measured}", len(losses) / self.epochs)
         if checkpoint:
             checkpoint.unlink(missing_ok=True)
         return best | {VALIDATION: np.array(losses)}
+
+    def _stalled(self, losses: list[float]) -> bool:
+        return bool(losses) and len(losses) - 1 - int(np.argmin(losses)) >= self.patience
 
     def _batches(self, rows: Array) -> list[Array]:
         return np.array_split(rows, math.ceil(len(rows) / self.batch_size))
@@ -66,7 +67,10 @@ class Loop:
         generator = np.random.default_rng([self.seed, epoch])
         torch.manual_seed(int(generator.integers(1 << 62)))
         self.module.train()
-        for batch in self._batches(generator.permutation(rows)):
+        batches = self._batches(generator.permutation(rows))
+        for step, batch in enumerate(batches):
+            if self.learning_rate:
+                self.optimizer.param_groups[0]["lr"] = self.learning_rate((epoch + step / len(batches)) / self.epochs)
             self.optimizer.zero_grad()
             self.loss(batch).backward()
             self.optimizer.step()

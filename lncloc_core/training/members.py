@@ -33,7 +33,8 @@ def remembered(folder: Path | None, name: str, inputs: object, compute: Callable
 def training_rows(data: Dataset, fold: int, extra: bool) -> Dataset:
     """What the fit that holds out `fold` may learn from."""
     folds = data.column("fold")
-    return data.take((folds >= 0) & (folds != fold) & (extra | ~data.column("extra")))
+    rows = data.take((folds >= 0) & (folds != fold) & (extra | ~data.column("extra")))
+    return Dataset(rows.task, rows.rows, rows.lessons if extra and rows.lessons is not None else rows.targets)
 
 
 def fit_member(

@@ -1,0 +1,107 @@
+"""Fits a calibration to held-out scores, and cross-fits it so that no row is judged by its own label."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, log_softmax
+from scipy.stats import mannwhitneyu
+
+from lncloc_core.arrays import Array
+from lncloc_core.datasets.dataset import Dataset
+from lncloc_core.datasets.folds import deal
+from lncloc_core.models.calibration import Calibration, Verdicts, log_odds, to_values
+
+_MIN_SCALE = 1e-3
+_MIN_ROWS = 10
+_SKILL = 0.55
+"""A label has shown skill when the 95% interval of its held-out AUROC lies above this."""
+
+
+def _fit_softmax(raw: Array, targets: Array, weights: Array) -> tuple[float, Array]:
+    """One positive scale and a bias for each class; a weak prior keeps both finite on separable data."""
+    centre = raw.mean(axis=0)
+    spread = float((raw - centre).std()) or 1.0
+    inputs = (raw - centre) / spread
+
+    def objective(x: Array) -> tuple[float, Array]:
+        logs = log_softmax(x[0] * inputs + x[1:], axis=1)
+        errors = (np.exp(logs) - targets) * weights[:, None]
+        loss = -(logs * targets).sum(axis=1) @ weights + 0.05 * x @ x
+        return float(loss), np.r_[(errors * inputs).sum(), errors.sum(axis=0)] + 0.1 * x
+
+    bounds: list[tuple[float | None, None]] = [(_MIN_SCALE, None), *[(None, None)] * raw.shape[1]]
+    x = minimize(objective, np.r_[1.0, np.zeros(raw.shape[1])], jac=True, bounds=bounds).x
+    return float(x[0] / spread), x[1:] - centre * x[0] / spread
+
+
+def _fit_label(raw: Array, targets: Array, weights: Array, numeric: bool) -> tuple[float, float]:
+    if numeric:
+        known = ~np.isnan(targets)
+        raw, targets = raw[known], targets[known]
+        slope = max(np.cov(raw, targets)[0, 1] / raw.var(ddof=1), _MIN_SCALE) if raw.std() > 1e-6 else _MIN_SCALE
+        return float(slope), float(targets.mean() - slope * raw.mean())
+    scale, bias = _fit_softmax(np.column_stack([raw, -raw]) / 2, np.column_stack([targets, 1 - targets]), weights)
+    return scale, float(bias[0] - bias[1])
+
+
+def _best_threshold(chances: Array, targets: Array) -> float:
+    """The cut with the highest Matthews correlation, among those that leave each side a fair share of its rows."""
+    order = np.argsort(-chances)
+    total, positives = len(order), float(targets.sum())
+    called = np.arange(1.0, total + 1)
+    product = called * (total - called) * positives * (total - positives)
+    mcc = (np.cumsum(targets[order], dtype=float) * total - called * positives) / np.sqrt(np.maximum(product, 1))
+    allowed = (called >= positives / 2) & (total - called >= (total - positives) / 2)
+    allowed &= np.r_[np.diff(chances[order]) < 0, False]
+    if not allowed.any():
+        return 0.5
+    cut = np.flatnonzero(allowed)[mcc[allowed].argmax()]
+    return float(chances[order][cut : cut + 2].mean())
+
+
+def _has_skill(scores: Array, positive: Array) -> bool:
+    """Uses Hanley and McNeil's standard error."""
+    m, n = int(positive.sum()), int((~positive).sum())
+    if min(m, n) < _MIN_ROWS:
+        return False
+    a = float(mannwhitneyu(scores[positive], scores[~positive], method="asymptotic").statistic) / (m * n)
+    variance = (a * (1 - a) + (m - 1) * (a / (2 - a) - a * a) + (n - 1) * (2 * a * a / (1 + a) - a * a)) / (m * n)
+    return bool(a - 1.96 * np.sqrt(max(variance, 0)) > _SKILL)
+
+
+def fit_calibration(data: Dataset, raw: Array) -> Calibration:
+    """Each source weighs the same, so that the few ordinary genes count as much as the many clear-cut ones."""
+    task, raw = data.task, raw.astype(float)
+    _, source, sizes = np.unique(data.column("source"), return_inverse=True, return_counts=True)
+    weights = sizes.mean() / sizes[source]
+    if task.kind == "single":
+        shared, bias = _fit_softmax(raw, data.targets, weights)
+        scale = np.full(len(bias), shared)
+    else:
+        fits = [_fit_label(*pair, weights, task.kind == "numeric") for pair in zip(raw.T, data.targets.T, strict=True)]
+        scale, bias = np.array(fits).T
+    logits = raw * scale + bias
+    evidence, thresholds, spread = log_odds(task, logits), [], 1.0
+    if task.kind == "multi":
+        thresholds = [_best_threshold(*pair) for pair in zip(expit(logits).T, data.targets.T, strict=True)]
+    if task.kind == "numeric":
+        mean = to_values(task, logits).mean(axis=1)
+        evidence, spread = np.column_stack([-mean, mean]), float(np.std(mean - np.nanmean(data.targets, axis=1)))
+    # Where species are mixed, telling them apart would pass for skill, so only the human rows are asked.
+    human = np.array([record.meta.species == "human" for record in data.records])
+    asked = human if human.any() else ~human
+    skilled = [_has_skill(*pair) for pair in zip(evidence[asked].T, data.outcomes()[asked].T, strict=True)]
+    return Calibration(scale.tolist(), bias.tolist(), thresholds, skilled, spread)
+
+
+def cross_fit(data: Dataset, raw: Array, fitted_on: Array) -> Verdicts:
+    """Judge each fold by a calibration fitted on the `fitted_on` rows of the others; a lone fold is cut in five."""
+    parts = data.column("fold")
+    if len(set(parts)) == 1:
+        parts = deal(data.column("group"), data.strata())
+    verdicts = Verdicts(np.empty(raw.shape), np.empty((len(raw), len(data.task.outcomes)), bool), np.empty(len(raw), int))
+    for part in np.unique(parts):
+        own = parts == part
+        judged = fit_calibration(data.take(fitted_on & ~own), raw[fitted_on & ~own]).judge(data.task, raw[own])
+        verdicts.values[own], verdicts.called[own], verdicts.tiers[own] = judged.values, judged.called, judged.tiers
+    verdicts.tiers[np.array([record.doubtful for record in data.records])] = 0
+    return verdicts
