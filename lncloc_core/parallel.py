@@ -27,7 +27,9 @@ class Workers:
     jobs: int = 1
     scheduler: str | None = None
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item], processes: bool = False) -> Iterator[Result]:
+    def map(
+        self, function: Callable[[Item], Result], items: Iterable[Item], processes: bool = False
+    ) -> Iterator[Result]:
         """Results in the order of `items`, which are read only a little ahead of them.
 
         Training asks for `processes`, since threads would share PyTorch's random generator.

@@ -10,7 +10,7 @@ import pandas as pd
 from lncloc_core.arrays import Array
 from lncloc_core.datasets.folds import deal
 from lncloc_core.sequences.record import Record
-from lncloc_core.tasks import MIDPOINT, Task
+from lncloc_core.tasks import MIDPOINT, ORDINARY, Task
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Dataset:
     `rows` has the columns `record`, `source`, `group`, `fold` and `extra` (rows that only the `lncloc` model
     learns from) and, where lncATLAS measured the gene, a column for each cell line and their mean, `index`.
     `targets` has a column for each label, with NaN for what is not known. `lessons` is what the `lncloc` model
-    learns in its place, where that can say more: a graded or a partial label.
+    learns in its place, where a graded label can say more.
     """
 
     task: Task
@@ -53,9 +53,9 @@ class Dataset:
         return np.column_stack([nuclear, ~nuclear])
 
     def calibrating(self) -> Array:
-        """Rows fit to calibrate on: none borrowed from another task and, for numbers, none picked for being extreme."""
-        sources = self.task.datasets[:1] if self.task.kind == "numeric" else self.task.datasets
-        return np.isin(self.column("source"), sources or ("table",))
+        """Rows fit to calibrate on: all, except that numbers leave out the genes picked for being extreme."""
+        fit: Array = (self.column("source") == ORDINARY) | (self.task.kind != "numeric")
+        return fit
 
     def strata(self) -> Array:
         """What a split should balance: the class, or a row's rarest label."""

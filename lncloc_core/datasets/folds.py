@@ -28,7 +28,9 @@ def same_key_pairs(keys: Iterable[Iterable[str]]) -> Array:
 def components(size: int, *pairs: Array) -> Array:
     """A group number for each row, equal for rows that the pairs connect."""
     left, right = np.concatenate(pairs).T
-    groups: Array = connected_components(coo_array((np.ones(len(left)), (left, right)), (size, size)), directed=False)[1]
+    groups: Array = connected_components(coo_array((np.ones(len(left)), (left, right)), (size, size)), directed=False)[
+        1
+    ]
     return groups
 
 

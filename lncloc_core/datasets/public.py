@@ -50,14 +50,8 @@ def _nucleus_cytoplasm(task: Task) -> Dataset:
 
 
 def _five_compartments(task: Task) -> Dataset:
-    """RNAlight's human genes are extra rows that say only whether a transcript is nuclear."""
-    rows = _lncrna_rows(*task.datasets, "rnalight")
-    rows["extra"] = rows["source"] == "rnalight"
-    rows = rows[~(rows["extra"] & rows["test"])].reset_index(drop=True)
-    targets = labels_to_targets(task, rows["label"])
-    lessons = targets.copy()
-    lessons[rows["extra"].to_numpy(), 1:] = np.nan
-    return Dataset(task, rows, targets, lessons)
+    rows = _lncrna_rows(*task.datasets)
+    return Dataset(task, rows, labels_to_targets(task, rows["label"]))
 
 
 def _cell_lines(task: Task) -> Dataset:

@@ -55,7 +55,11 @@ def fetch(dataset: str, ending: str) -> Path:
     pooch.get_logger().setLevel("WARNING")
     try:
         pooch.retrieve(
-            source.url, f"sha256:{source.sha256}", source.file, source.path.parent, downloader=pooch.HTTPDownloader(timeout=30)
+            source.url,
+            f"sha256:{source.sha256}",
+            source.file,
+            source.path.parent,
+            downloader=pooch.HTTPDownloader(timeout=30),
         )
     except requests.RequestException as error:
         raise DownloadError(

@@ -64,7 +64,11 @@ def _parse(lines: Iterator[str], name: str, columns: Columns) -> Iterator[tuple[
     top = list(islice(lines, 30))
     if any("\0" in line for line in top):
         raise InputError(f"{name} is not a text table. Save it as CSV UTF-8.")
-    tries = [(at, mark, next(csv.reader([line[:10_000]], delimiter=mark, skipinitialspace=True))) for at, line in enumerate(top) for mark in ",\t;|"]
+    tries = [
+        (at, mark, next(csv.reader([line[:10_000]], delimiter=mark, skipinitialspace=True)))
+        for at, line in enumerate(top)
+        for mark in ",\t;|"
+    ]
     if not tries:
         raise InputError(f"{name} is empty.")
     at, mark, header = max(tries, key=lambda attempt: (len(_locate(attempt[2], columns)), -attempt[0], len(attempt[2])))
@@ -72,13 +76,18 @@ def _parse(lines: Iterator[str], name: str, columns: Columns) -> Iterator[tuple[
     for role in (*_REQUIRED, *(["group"] if columns.group else [])):
         if role not in found:
             listed = ", ".join(cell[:30] for cell in header[:12])
-            raise InputError(f"{name} has no {getattr(columns, role) or role} column (it has: {listed}). Name it with --{role}-column.")
+            raise InputError(
+                f"{name} has no {getattr(columns, role) or role} column (it has: "
+                f"{listed}). Name it with --{role}-column."
+            )
     csv.field_size_limit(4 * MAX_LENGTH)
     reader = csv.reader(chain(top[at + 1 :], lines), delimiter=mark, skipinitialspace=True)
     for cells in reader:
         line = at + 1 + reader.line_num
         if any(cell.strip() for cell in cells[len(header) :]):
-            raise InputError(f"{name}, line {line}: more cells than the header has. Put quotes around a cell that holds {mark!r}.")
+            raise InputError(
+                f"{name}, line {line}: more cells than the header has. Put quotes around a cell that holds {mark!r}."
+            )
         row = {role: cells[place].strip() if place < len(cells) else "" for role, place in found.items()}
         if any(row.values()) and cells != header:
             yield line, row
@@ -102,7 +111,9 @@ def read_table(source: Source, columns: Columns | None = None) -> pd.DataFrame:
     labels, records = _spell_labels(row["label"] for _, row in rows), []
     for (line, row), label in zip(rows, labels, strict=True):
         meta = parse_header(row["id"])
-        meta = replace(meta, biotype=row.get("biotype") or meta.biotype, chromosome=chromosome_name(row.get("chromosome", "")))
+        meta = replace(
+            meta, biotype=row.get("biotype") or meta.biotype, chromosome=chromosome_name(row.get("chromosome", ""))
+        )
         record = make_record(row["id"], row["sequence"], meta)
         problem = record.problem
         if not label or re.fullmatch(r"#?n/?a|nan|null|-", label):
@@ -133,7 +144,9 @@ def _check_sizes(rows: pd.DataFrame) -> None:
         for label in text.split(";"):
             groups[label].add(group)
     if not 2 <= len(groups) <= MAX_LABELS:
-        raise InputError(f"Training needs between 2 and {MAX_LABELS} different labels, and the table has {len(groups)}.")
+        raise InputError(
+            f"Training needs between 2 and {MAX_LABELS} different labels, and the table has {len(groups)}."
+        )
     label, own = min(groups.items(), key=lambda item: len(item[1]))
     if len(own) < MIN_GROUPS:
         count = Counter(part for text in rows["label"] for part in text.split(";"))[label]
@@ -148,7 +161,9 @@ def training_dataset(rows: pd.DataFrame, seed: int = 0) -> Dataset:
     _check_consistent(rows)
     named = zip(rows["given_group"], rows["record"], strict=True)
     given = same_key_pairs([group, f"id {record.id.partition('#')[0]}"] for group, record in named)
-    rows = rows.assign(group=components(len(rows), given, *relatives(list(rows["record"]))), source="table", extra=False)
+    rows = rows.assign(
+        group=components(len(rows), given, *relatives(list(rows["record"]))), source="table", extra=False
+    )
     _check_sizes(rows)
     labels = tuple(sorted({label for text in rows["label"] for label in text.split(";")}))
     task = Task("custom", "multi" if rows["label"].str.contains(";").any() else "single", labels)

@@ -6,7 +6,11 @@ KNOWN_MOTIFS = [
     Motif.from_consensus(name, consensus, description)
     for name, consensus, description in (
         ("BORG-pentamer", "AGCCC", "Nuclear retention (Zhang et al. 2014, Mol Cell Biol)"),
-        ("SIRLOIN-core", "RCCUCCC", "HNRNPK site of the Alu-derived nuclear element (Lubelsky and Ulitsky 2018, Nature)"),
+        (
+            "SIRLOIN-core",
+            "RCCUCCC",
+            "HNRNPK site of the Alu-derived nuclear element (Lubelsky and Ulitsky 2018, Nature)",
+        ),
         ("U1-site", "CAGGURAGU", "U1 snRNP, chromatin retention (Yin et al. 2020, Nature)"),
         ("AU-rich", "UAUUUAU", "AU-rich decay element (Zubiaga et al. 1995, Mol Cell Biol)"),
         ("Pumilio", "UGUANAUA", "PUM1 and PUM2, repeated in NORAD (Lee et al. 2016, Cell)"),

@@ -25,7 +25,9 @@ def read_meme(source: Source) -> list[Motif]:
         title, *more = block.partition("\n")[0].split()
         found = _ROWS.search(block)
         try:
-            matrix = np.array([line.split() for line in (found[2] if found else "").splitlines() if line.strip()], float)
+            matrix = np.array(
+                [line.split() for line in (found[2] if found else "").splitlines() if line.strip()], float
+            )
         except ValueError:
             matrix = np.empty(0)
         width = re.search(r"\bw=\s*(\d+)", found[1]) if found else None
@@ -44,7 +46,8 @@ def format_meme(motifs: Iterable[Motif]) -> str:
     for motif in motifs:
         lines.append(f"MOTIF {'_'.join(motif.name.split())} {motif.consensus}")
         lines.append(
-            f"letter-probability matrix: alength= 4 w= {len(motif.matrix)} nsites= {motif.sites} E= {motif.significance:.2g}"
+            f"letter-probability matrix: alength= 4 w= {len(motif.matrix)} nsites= "
+            f"{motif.sites} E= {motif.significance:.2g}"
         )
         lines += [" ".join(f"{share:.6f}" for share in row) for row in motif.matrix] + [""]
     return "\n".join(lines)

@@ -15,8 +15,7 @@ def _codon(codes: Array, position: int) -> int:
 
 @njit(cache=True, nogil=True)
 def _is_stop(codes: Array, position: int) -> bool:
-    codon = _codon(codes, position)
-    return codon == _TAA or codon == _TAG or codon == _TGA  # noqa: PLR1714, SIM109 (faster than a tuple in numba)
+    return _codon(codes, position) in (_TAA, _TAG, _TGA)
 
 
 @njit(cache=True, nogil=True)

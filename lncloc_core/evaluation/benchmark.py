@@ -38,13 +38,17 @@ def four_classes(data: Dataset, entrants: Entrants) -> tuple[Dataset, Entrants]:
     labels = tuple(label for label in data.task.labels if label != "cytosol")
     task = replace(data.task, labels=labels)
     merge = labels_to_targets(task, (label.replace("cytosol", "cytoplasm") for label in data.task.labels))
-    merged = {name: (role, Verdicts(v.values @ merge, v.called @ merge > 0, v.tiers)) for name, (role, v) in entrants.items()}
+    merged = {
+        name: (role, Verdicts(v.values @ merge, v.called @ merge > 0, v.tiers)) for name, (role, v) in entrants.items()
+    }
     return Dataset(task, data.rows, data.targets @ merge), merged
 
 
 def _importance(network: DeepLncRna) -> dict[str, Any]:
     table = pd.DataFrame({"group": network.features.groups, "share": network.importance()})
-    return {str(name): {"features": len(own), "share": plain(own["share"].sum())} for name, own in table.groupby("group")}
+    return {
+        str(name): {"features": len(own), "share": plain(own["share"].sum())} for name, own in table.groupby("group")
+    }
 
 
 def _well_known(data: Dataset, outcome: Outcome) -> list[dict[str, Any]]:
@@ -95,7 +99,9 @@ def run_benchmark(task: str, run: Run, test: bool = False, only: tuple[str, ...]
         if ablations and "lnclsta" in able and name == next(iter(suite.sets)):
             sets.append(summarise("LncLSTA ablations", part, {"lnclsta": able["lnclsta"], **ablations}))
     result = {"task": data.task.name, "lncloc_version": __version__, "seed": run.seed, "sets": sets}
-    result["importance"] = {key: _importance(o.network) for key, o in outcomes.items() if isinstance(o.network, DeepLncRna)}
+    result["importance"] = {
+        key: _importance(o.network) for key, o in outcomes.items() if isinstance(o.network, DeepLncRna)
+    }
     if data.task.name == DEFAULT_TASK and "lncloc" in outcomes:
         result["well_known"] = _well_known(data, outcomes["lncloc"])
     return result
@@ -107,5 +113,8 @@ def grid_search(data: Dataset, trials: int, run: Run, settings: Mapping[str, Any
     for number, config in enumerate(candidates(configure("lnclsta", data.task.name, settings), run.seed)[:trials], 1):
         (member,) = fit_folds(Entrant(f"trial {number}", "lnclsta", settings=asdict(config), folds=(0,)), data, run)
         searched = {key: getattr(config, key) for key in ("batch_size", "kernels", "channels", "pools", "heads")}
-        rows.append({key: list(v) if isinstance(v, tuple) else v for key, v in searched.items()} | {VALIDATION: member[VALIDATION].min()})
+        rows.append(
+            {key: list(v) if isinstance(v, tuple) else v for key, v in searched.items()}
+            | {VALIDATION: member[VALIDATION].min()}
+        )
     return pd.DataFrame(rows).sort_values(VALIDATION)

@@ -26,11 +26,13 @@ from lncloc_core.training.members import training_rows
 from lncloc_core.training.recipes import configure
 from lncloc_core.version import __version__
 
-RESULT_FILE = "benchmark.json"
+RESULT_NAME = "benchmark"
 _OWN_SET = "Grouped cross-validation"
 
 
-def _assemble(data: Dataset, outcome: Outcome, sets: Mapping[str, Array], record_set: str, seed: int, **about: Any) -> Model:
+def _assemble(
+    data: Dataset, outcome: Outcome, sets: Mapping[str, Array], record_set: str, seed: int, **about: Any
+) -> Model:
     entrant = outcome.entrant
     assert outcome.network is not None
     metrics, record = {}, []
@@ -60,6 +62,23 @@ def ship(task: str, folder: Path, run: Run, test: bool, only: tuple[str, ...] = 
             model = _assemble(data, cross_validate(entrant, data, run), sets, suite.record_set, run.seed, **about)
             shutil.rmtree(folder / data.task.name / entrant.name, ignore_errors=True)
             save_model(model, folder / data.task.name / entrant.name)
+
+
+def _own_model(data: Dataset, outcome: Outcome, seed: int) -> Model:
+    species = {record.meta.species for record in data.records}
+    about = {
+        "trained_on": (
+            f"{len(data):,} transcripts in {data.rows['group'].nunique():,} groups, from the user's own table."
+        ),
+        "species": [] if "" in species else sorted(species),
+        "limits": ["Its figures hold for transcripts like those in its table."],
+    }
+    return _assemble(data, outcome, {_OWN_SET: np.ones(len(data), bool)}, _OWN_SET, seed, **about)
+
+
+def fit_model(entrant: Entrant, data: Dataset, run: Run) -> Model:
+    """A calibrated model of a dataset that is not one of the built-in tasks."""
+    return _own_model(data, cross_validate(entrant, data, run), run.seed)
 
 
 def train(
@@ -99,18 +118,14 @@ def train(
     data = training_dataset(rows, seed)
     run = Run(seed, folder and folder.with_name(f"{folder.name}.partial") / "fits", Workers(jobs), progress)
     outcome = cross_validate(Entrant(model, model, settings=settings or {}), data, run)
-    species = {record.meta.species for record in data.records}
-    about = {
-        "trained_on": f"{len(data):,} transcripts in {data.rows['group'].nunique():,} groups, from the user's own table.",
-        "species": [] if "" in species else sorted(species),
-        "limits": ["Its figures hold for transcripts like those in its table."],
-    }
-    trained = _assemble(data, outcome, {_OWN_SET: np.ones(len(data), bool)}, _OWN_SET, seed, **about)
+    trained = _own_model(data, outcome, seed)
     if folder and run.fits:
-        rivals = baseline_entrants(*([] if species == {"human", "mouse"} else ["species"])) if baselines else []
+        rivals = (
+            baseline_entrants(*([] if trained.card.species == ["human", "mouse"] else ["species"])) if baselines else []
+        )
         outcomes = [outcome, *(cross_validate(entrant, data, run) for entrant in rivals)]
         comparison = summarise(_OWN_SET, data, {o.entrant.name: (o.entrant.role, o.verdicts) for o in outcomes})
-        save_model(trained, folder, {RESULT_FILE: format_result({"task": "custom", "sets": [comparison]})})
+        save_model(trained, folder, {f"{RESULT_NAME}.json": format_result({"task": "custom", "sets": [comparison]})})
         shutil.rmtree(run.fits)
         if not any(run.fits.parent.iterdir()):
             run.fits.parent.rmdir()

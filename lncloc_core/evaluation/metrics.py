@@ -20,7 +20,7 @@ def resamples(groups: Array, count: int = 500, seed: int = 0) -> Array:
 
 
 def _ratio(top: Array, bottom: Array, empty: float = np.nan) -> Array:
-    ratio: Array = np.divide(top, bottom, out=np.full(np.shape(top), empty), where=bottom > 0)
+    ratio: Array = np.divide(top, bottom, out=np.full(np.shape(top), empty, float), where=bottom > 0)
     return ratio
 
 
@@ -37,7 +37,9 @@ def areas(scores: Array, positive: Array, weights: Array) -> tuple[Array, Array]
     """The area under the ROC curve, and average precision."""
     hits, misses = ranking_counts(scores, positive, weights)
     new_hits, new_misses = np.diff(hits, axis=1, prepend=np.float32(0)), np.diff(misses, axis=1, prepend=np.float32(0))
-    auroc = _ratio((new_misses * (hits - new_hits / 2)).sum(axis=1, dtype=float), hits[:, -1].astype(float) * misses[:, -1])
+    auroc = _ratio(
+        (new_misses * (hits - new_hits / 2)).sum(axis=1, dtype=float), hits[:, -1].astype(float) * misses[:, -1]
+    )
     return auroc, _ratio((new_hits * hits / np.maximum(hits + misses, 1)).sum(axis=1, dtype=float), hits[:, -1])
 
 
@@ -67,7 +69,9 @@ def calibration_error(chances: Array, happened: Array, weights: Array) -> Array:
 
 
 def promises(data: Dataset, verdicts: Verdicts) -> list[tuple[Array, Array]]:
-    """The (chance, happened) pairs that calibration is judged on: the first of two labels, the top one of more, or each."""
+    """The (chance, happened) pairs that calibration is judged on: the first of two labels, the top one of more,
+    or each.
+    """
     truth = data.outcomes()
     if data.task.kind == "multi":
         return list(zip(verdicts.values.T, truth.T, strict=True))
@@ -76,7 +80,9 @@ def promises(data: Dataset, verdicts: Verdicts) -> list[tuple[Array, Array]]:
     return [(verdicts.values.max(axis=1), truth[verdicts.called])]
 
 
-def _call_metrics(truth: Array, called: Array, weights: Array, single: bool) -> tuple[dict[str, Array], dict[str, Array]]:
+def _call_metrics(
+    truth: Array, called: Array, weights: Array, single: bool
+) -> tuple[dict[str, Array], dict[str, Array]]:
     total = weights.sum(axis=1, dtype=float, keepdims=True)
     hits, made, real = (weights @ part.astype(float) for part in (truth & called, called, truth))
     each = {
@@ -101,7 +107,9 @@ def _mean_where_defined(values: Array) -> Array:
     return _ratio(np.nansum(values, axis=1), (~np.isnan(values)).sum(axis=1))
 
 
-def measure(data: Dataset, verdicts: Verdicts, weights: Array, calls_only: bool = False) -> tuple[dict[str, Array], dict[str, Array]]:
+def measure(
+    data: Dataset, verdicts: Verdicts, weights: Array, calls_only: bool = False
+) -> tuple[dict[str, Array], dict[str, Array]]:
     """Overall metrics of shape (resamples,), and each label's of shape (resamples, labels)."""
     task, truth, values = data.task, data.outcomes(), verdicts.values
     overall, each = _call_metrics(truth, verdicts.called, weights, task.kind != "multi")
@@ -111,16 +119,28 @@ def measure(data: Dataset, verdicts: Verdicts, weights: Array, calls_only: bool 
         lines = np.column_stack([spearman(*pair, weights) for pair in zip(values.T, data.targets.T, strict=True)])
         squares = weights @ np.nansum((values - data.targets) ** 2, axis=1)
         rmse = np.sqrt(squares / (weights @ (~np.isnan(data.targets)).sum(axis=1)))
-        return {"mean_spearman": _mean_where_defined(lines), "rmse": rmse, "accuracy": overall["accuracy"]}, {"spearman": lines}
-    each["auroc"], each["auprc"] = np.stack([areas(*pair, weights) for pair in zip(values.T, truth.T, strict=True)], axis=-1)
+        return {"mean_spearman": _mean_where_defined(lines), "rmse": rmse, "accuracy": overall["accuracy"]}, {
+            "spearman": lines
+        }
+    each["auroc"], each["auprc"] = np.stack(
+        [areas(*pair, weights) for pair in zip(values.T, truth.T, strict=True)], axis=-1
+    )
     overall = {"auroc": _mean_where_defined(each["auroc"]), **overall, "auprc": _mean_where_defined(each["auprc"])}
     blocks = np.array_split(weights, 1 + weights.size // 1_000_000)
-    micro = [areas(values.ravel(), truth.ravel(), np.repeat(block, values.shape[1], axis=1)) for block in blocks if len(block)]
+    micro = [
+        areas(values.ravel(), truth.ravel(), np.repeat(block, values.shape[1], axis=1))
+        for block in blocks
+        if len(block)
+    ]
     overall["micro_auroc"], overall["micro_auprc"] = np.concatenate(micro, axis=1)
-    overall["calibration_error"] = np.mean([calibration_error(*pair, weights) for pair in promises(data, verdicts)], axis=0)
+    overall["calibration_error"] = np.mean(
+        [calibration_error(*pair, weights) for pair in promises(data, verdicts)], axis=0
+    )
     if task.kind == "single":
         top = np.argsort(-values.max(axis=1), kind="stable")[: max(round(TOP_SHARE * len(values)), 1)]
-        overall["accuracy_of_surest"] = _ratio(weights[:, top] @ truth[verdicts.called][top], weights[:, top].sum(axis=1))
+        overall["accuracy_of_surest"] = _ratio(
+            weights[:, top] @ truth[verdicts.called][top], weights[:, top].sum(axis=1)
+        )
     if task.labels[1:] == ("cytoplasm",) and "index" in data.rows:
         overall["spearman_with_index"] = spearman(values[:, 1], data.column("index").astype(float), weights)
     return overall, each

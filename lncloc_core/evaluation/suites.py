@@ -50,14 +50,18 @@ class Suite:
     limits: list[str]
 
     def shipped(self) -> list[Entrant]:
-        """What goes into `weights/`. LncLSTA is one network, as in its paper; the others keep a member for each fold."""
+        """What goes into `weights/`. LncLSTA is one network, as in its paper; the others keep a member for each
+        fold.
+        """
         models = [entrant for entrant in self.entrants if entrant.role == "model"]
         return [replace(entrant, folds=(0,)) if entrant.method == "lnclsta" else entrant for entrant in models]
 
 
 _MODELS = [Entrant(name, name) for name in ("lncloc", "lnclsta", "deeplncrna")]
 _CELL_CULTURE = "Labels come from cultured human cell lines; a tissue, a stress or another species may differ."
-_ONE_ISOFORM = "Labels are measured for a gene and paired with one isoform, so differences between isoforms are untested."
+_ONE_ISOFORM = (
+    "Labels are measured for a gene and paired with one isoform, so differences between isoforms are untested."
+)
 
 SUITES = {
     "nucleus-cytoplasm": Suite(
@@ -75,7 +79,8 @@ SUITES = {
         ["human"],
         [
             "A probability near 0.5 means that the model does not know, not that the RNA is in both compartments.",
-            "It is weaker on ordinary genes than on clear-cut ones, and cannot rank genes that are in both compartments.",
+            "It is weaker on ordinary genes than on clear-cut ones, "
+            "and cannot rank genes that are in both compartments.",
             _ONE_ISOFORM,
             _CELL_CULTURE,
         ],
@@ -93,8 +98,7 @@ SUITES = {
             TEST_SET: _test_rows,
         },
         "Human only",
-        "The human and mouse lncRNAs of lncLocator (Cao et al. 2018), a forerunner of the LncLSTA paper's 842 rows; "
-        "the lncloc model also learns nucleus or not from RNAlight's human genes.",
+        "The human and mouse lncRNAs of lncLocator (Cao et al. 2018), a forerunner of the LncLSTA paper's 842 rows.",
         ["human", "mouse"],
         [
             "Species gives the label away in this data: cytosol, ribosome and exosome rows are human, and nearly all "
@@ -106,7 +110,9 @@ SUITES = {
             Entrant("lncloc", "lncloc"),
             Entrant("lnclsta", "lnclsta", folds=(0,)),
             Entrant("deeplncrna", "deeplncrna", "variant", folds=(0,)),
-            *baseline_entrants("species", "svm", "random-forest", "small-network", "gradient-boosting", "boosted-logistic"),
+            *baseline_entrants(
+                "species", "svm", "random-forest", "small-network", "gradient-boosting", "boosted-logistic"
+            ),
             *baseline_entrants("species", "majority", "length", "logistic-regression", folds=(0,)),
         ],
         {"The authors' folds": _held_out("dm3loc"), FIRST_FOLD: _held_out("dm3loc", fold=0)},
@@ -120,11 +126,18 @@ SUITES = {
         ],
     ),
     "cell-lines": Suite(
-        [Entrant("lncloc", "lncloc"), *baseline_entrants("species", "random-forest", "small-network", "gradient-boosting", "boosted-logistic")],
+        [
+            Entrant("lncloc", "lncloc"),
+            *baseline_entrants("species", "random-forest", "small-network", "gradient-boosting", "boosted-logistic"),
+        ],
         {"Ordinary genes": _held_out("lncatlas")},
         "Ordinary genes",
         "The lncATLAS index (Mas-Ponte et al. 2017) of ordinary human lncRNA genes and of RNAlight's clear-cut ones.",
         ["human"],
-        ["Predictions are drawn towards each line's mean: they rank genes, and understate extremes.", _ONE_ISOFORM, _CELL_CULTURE],
+        [
+            "Predictions are drawn towards each line's mean: they rank genes, and understate extremes.",
+            _ONE_ISOFORM,
+            _CELL_CULTURE,
+        ],
     ),
 }

@@ -8,12 +8,12 @@ import numpy as np
 from lncloc_core.arrays import Array
 from lncloc_core.datasets.dataset import Dataset
 from lncloc_core.evaluation.metrics import measure, probability_bins, promises, ranking_counts, resamples
+from lncloc_core.evaluation.results import CURVE_GRID
 from lncloc_core.models.calibration import TIERS, Verdicts
 from lncloc_core.tasks import measured_as
 
 PEER = "peer"
 """The role of another group's predictor, of which only the calls are known."""
-CURVE_GRID = np.linspace(0, 1, 41)
 _PAIRED = ("auroc", "accuracy", "macro_f1", "mcc", "mean_spearman", "spearman_with_index")
 
 
@@ -26,7 +26,9 @@ def plain(values: Any, decimals: int = 4) -> Any:
 def interval(samples: Array) -> list[float | None]:
     """The value on the sample itself, then the ends of its 95% bootstrap interval."""
     defined = samples[1:][~np.isnan(samples[1:])]
-    result: list[float | None] = plain([samples[0], *(np.percentile(defined, [2.5, 97.5]) if len(defined) else [np.nan] * 2)])
+    result: list[float | None] = plain(
+        [samples[0], *(np.percentile(defined, [2.5, 97.5]) if len(defined) else [np.nan] * 2)]
+    )
     return result
 
 
@@ -48,7 +50,11 @@ def _reliability(data: Dataset, verdicts: Verdicts) -> dict[str, Any]:
     bins = probability_bins(chances)
     bins = bins[:, bins.any(axis=0)]
     rows = bins.sum(axis=0)
-    return {"promised": plain(chances @ bins / rows, 3), "happened": plain(happened @ bins / rows, 3), "rows": plain(rows, 0)}
+    return {
+        "promised": plain(chances @ bins / rows, 3),
+        "happened": plain(happened @ bins / rows, 3),
+        "rows": plain(rows, 0),
+    }
 
 
 def track_record(data: Dataset, verdicts: Verdicts) -> list[dict[str, Any]]:
@@ -64,9 +70,16 @@ def track_record(data: Dataset, verdicts: Verdicts) -> list[dict[str, Any]]:
     for call in dict.fromkeys(["any", *data.task.outcomes]):
         for tier in reversed(range(len(TIERS))):
             if (own := (calls == call) & (verdicts.tiers == tier)).any():
-                entry = {"call": call, "confidence": TIERS[tier], "genes": int(own.sum()), "right": plain(right[own].mean())}
+                entry = {
+                    "call": call,
+                    "confidence": TIERS[tier],
+                    "genes": int(own.sum()),
+                    "right": plain(right[own].mean()),
+                }
                 if measured is not None:
-                    entry |= {word: plain((measured[own] == word).mean()) for word in ("nuclear", "in both", "cytoplasmic")}
+                    entry |= {
+                        word: plain((measured[own] == word).mean()) for word in ("nuclear", "in both", "cytoplasmic")
+                    }
                 record.append(entry)
     return record
 
@@ -82,11 +95,17 @@ def summarise(name: str, data: Dataset, entrants: Mapping[str, tuple[str, Verdic
         result = results[entrant] = {
             "role": role,
             "metrics": {metric: interval(samples) for metric, samples in overall.items()},
-            "differences": {metric: interval(overall[metric] - reference[metric]) for metric in _PAIRED if metric in overall and metric in reference},
+            "differences": {
+                metric: interval(overall[metric] - reference[metric])
+                for metric in _PAIRED
+                if metric in overall and metric in reference
+            },
             "by_label": {metric: plain(samples[0]) for metric, samples in each.items()},
         }
         if data.task.kind == "multi":
-            sides = [(np.c_[real, ~real], np.c_[made, ~made]) for real, made in zip(truth.T, verdicts.called.T, strict=True)]
+            sides = [
+                (np.c_[real, ~real], np.c_[made, ~made]) for real, made in zip(truth.T, verdicts.called.T, strict=True)
+            ]
             result["confusion"] = [(real.T.astype(int) @ made).ravel().tolist() for real, made in sides]
         else:
             result["confusion"] = (truth.T.astype(int) @ verdicts.called).tolist()
@@ -95,4 +114,11 @@ def summarise(name: str, data: Dataset, entrants: Mapping[str, tuple[str, Verdic
         if role != PEER and data.task.kind != "numeric":
             result |= {"curves": _curves(data, verdicts), "reliability": _reliability(data, verdicts)}
     task = data.task
-    return {"name": name, "rows": len(data), "kind": task.kind, "labels": task.labels, "outcomes": task.outcomes, "entrants": results}
+    return {
+        "name": name,
+        "rows": len(data),
+        "kind": task.kind,
+        "labels": task.labels,
+        "outcomes": task.outcomes,
+        "entrants": results,
+    }

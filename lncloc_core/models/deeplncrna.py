@@ -65,7 +65,9 @@ class DeepLncRna(FeatureNetwork):
 
     def __init__(self, config: DeepLncRnaConfig, members: Sequence[Tensors], outputs: int) -> None:
         super().__init__(config, members, outputs)
-        motifs = [Motif(key.split(".", 2)[2], members[0][key]) for key in sorted(members[0]) if key.startswith("motif.")]
+        motifs = [
+            Motif(key.split(".", 2)[2], members[0][key]) for key in sorted(members[0]) if key.startswith("motif.")
+        ]
         self.features = Features(motifs, config.biotype, config.chromosome)
         self.modules = []
         for tensors in members:

@@ -86,7 +86,9 @@ class Lncloc(FeatureNetwork):
         """Update the k-mer counts around each edit."""
         edited, exons = EditedProfiles(codes, self.config.coding), exon_inputs([record])
         parts = [slice(start, start + _BATCH) for start in range(0, len(starts), _BATCH)]
-        return np.concatenate([self._score_profiles(edited(starts[own], ends[own], fills[own]), exons) for own in parts])
+        return np.concatenate(
+            [self._score_profiles(edited(starts[own], ends[own], fills[own]), exons) for own in parts]
+        )
 
     def feature_view(self, record: Record) -> FeatureView:
         """Each 4-mer in all regions at once, each 5-mer, and the lengths, against their means in training."""

@@ -36,7 +36,7 @@ def gene_keys(record: Record) -> list[int]:
     """Hashes of a record's names and of its sequence, by which a model recognises a training gene."""
     meta = record.meta
     # A symbol is only a gene's name within its species; without one, it is taken for a human gene's.
-    symbol = f"{meta.species or 'human'} {(meta.gene or record.id).upper()}"
+    symbol = f"{meta.species or 'human'} {meta.gene or record.id}"
     names = (meta.gene_id, meta.transcript_id, symbol, record.sequence[: body_length(record.sequence)])
     return [int.from_bytes(hashlib.sha256(name.encode()).digest()[:7], "big") for name in names if name]
 
@@ -61,12 +61,14 @@ class Model:
 
     def evidence(self, raw: Array) -> Array:
         """Log-odds (or numbers) from raw scores, shape (rows, 1 + members, labels): the model's, then each member's."""
-        return log_odds(self.task, self.calibration.logits(np.concatenate([raw.mean(axis=1, keepdims=True), raw], axis=1)))
+        return log_odds(
+            self.task, self.calibration.logits(np.concatenate([raw.mean(axis=1, keepdims=True), raw], axis=1))
+        )
 
     def effects(self, record: Record, edits: Edits) -> Array:
         """How much `evidence` each edit takes away: positive where the edited bases supported a label."""
-        lost: Array = self.evidence(self.network.score([record])) - self.evidence(self.network.score_edits(record, edits))
-        return lost
+        lost = self.evidence(self.network.score([record])) - self.evidence(self.network.score_edits(record, edits))
+        return np.asarray(lost, np.float32)
 
     def default_label(self, record: Record) -> int:
         """The label explained when none is named: the first of two, or of numbers; otherwise the likeliest."""

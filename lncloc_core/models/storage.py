@@ -64,7 +64,9 @@ def parse_model(card_text: bytes, packed: bytes, name: str) -> Model:
         card = json.loads(card_text)
         version = card.pop("format_version")
         if version != FORMAT_VERSION:
-            raise ModelError(f"{name} has model format {version}; this lncloc reads format {FORMAT_VERSION}. Upgrade lncloc.")
+            raise ModelError(
+                f"{name} has model format {version}; this lncloc reads format {FORMAT_VERSION}. Upgrade lncloc."
+            )
         if hashlib.sha256(packed).hexdigest() != card.pop("weights_sha256"):
             raise ModelError(f"{name} is damaged: {TENSORS} does not match the checksum in {CARD}.")
         stated, tensors = card.pop("task"), load(packed)
@@ -78,7 +80,9 @@ def parse_model(card_text: bytes, packed: bytes, name: str) -> Model:
         raise
     except (ValueError, KeyError, TypeError, AttributeError, IndexError, RuntimeError, SafetensorError) as error:
         reason = " ".join(str(error).split())[:120]
-        raise ModelError(f"{name} is damaged: {CARD} does not describe a model ({type(error).__name__}: {reason}).") from error
+        raise ModelError(
+            f"{name} is damaged: {CARD} does not describe a model ({type(error).__name__}: {reason})."
+        ) from error
     return model
 
 
@@ -94,6 +98,7 @@ _read_shipped = cache(_read_model)
 
 def shipped_models(task: str) -> list[str]:
     """Names of the models that come with lncloc for a task, the default first."""
+    task = get_task(task).name
     names = sorted(card.parent.name for card in (WEIGHTS / task).glob(f"*/{CARD}"))
     return sorted(names, key=lambda name: name != TASKS[task].default_model)
 
@@ -107,7 +112,9 @@ def load_model(model: ModelChoice = None, task: str | None = None) -> Model:
         if isinstance(choice, str) and choice.lower() in known:
             return _read_shipped(WEIGHTS / built_in.name / choice.lower())
         if not Path(choice).is_dir():
-            raise ModelError(f"Unknown model {str(choice)!r} for {built_in.name}. Known: {', '.join(known)}, or a model folder.")
+            raise ModelError(
+                f"Unknown model {str(choice)!r} for {built_in.name}. Known: {', '.join(known)}, or a model folder."
+            )
         model = _read_model(Path(choice))
     if task and model.task.name != built_in.name:
         raise ModelError(f"That model is for the task {model.task.name}, not {task}. Leave the task out.")

@@ -1,7 +1,8 @@
 """The one FASTA reader, for paths, standard input, uploads and pasted text. It streams."""
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TextIO
 
@@ -15,12 +16,11 @@ from lncloc_core.sequences.record import MAX_LENGTH, Record, looks_like_bases, m
 _PIECE = 1 << 20
 _MAX_TITLE_LINES = 100
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
+_TABLE_ROW = re.compile(r"\S+\t[A-Za-z]{130,}")  # a name and a whole sequence, not a numbered line of one
 _OTHER_FORMATS = {
     "FASTQ (sequencing reads)": re.compile(r"@\S"),
     "a GenBank or EMBL record": re.compile(r"LOCUS\s+\S+\s+\d+ |ID   \S+;"),
-    "a GTF or GFF annotation, which needs its genome beside it": re.compile(
-        r"##gff-version|(?:[^\t]+\t){3}\d+\t\d+\t"
-    ),
+    "a GTF or GFF annotation, which needs its genome beside it": re.compile(r"##gff-version|(?:[^\t]+\t){3}\d+\t\d+\t"),
     "a rich-text document": re.compile(r"\{\\rtf"),
 }
 
@@ -44,12 +44,14 @@ class _Lines:
                     "Use the command line (lncloc predict), which has no such limit."
                 )
             if "\0" in raw or (not started and _BINARY.search(raw)):
-                raise InputError(f"{self.name} is a binary or UTF-16 file. Save it as plain UTF-8 text in FASTA format.")
+                raise InputError(
+                    f"{self.name} is a binary or UTF-16 file. Save it as plain UTF-8 text in FASTA format."
+                )
             line = raw.strip(' \t\n"\ufeff\xa0\x1a')
             if not line:
                 continue
             if not started and line[0] != ">":
-                if not looks_like_bases(line):
+                if not looks_like_bases(line) or _TABLE_ROW.fullmatch(line):
                     titles += 1
                     self._check_title(line, titles)
                     continue
@@ -97,3 +99,20 @@ def read_fasta(source: Source, max_characters: int | None = None) -> Iterator[Re
             yield record
     if not found:
         raise InputError(f"{name} is empty or holds no RNA or DNA sequence in FASTA format.")
+
+
+def read_pasted(text: str) -> Iterator[Record]:
+    """Read FASTA text. It is never taken for a path."""
+    stream = io.BytesIO(text.encode(errors="replace"))
+    stream.name = "The text"
+    return read_fasta(stream)
+
+
+def format_fasta(records: Iterable[Record]) -> str:
+    """FASTA text of the usable records, with their genes in Ensembl's header fields."""
+    entries = []
+    for record in records:
+        fields = {"gene": record.meta.gene_id, "gene_symbol": record.meta.gene}
+        header = " ".join([record.id, *(f"{key}:{value}" for key, value in fields.items() if value)])
+        entries += [] if record.problem else [f">{header}\n{record.sequence}\n"]
+    return "".join(entries)

@@ -63,6 +63,7 @@ def parse_header(header: str) -> Metadata:
         transcript_id=ids.get("T", accession[0] if accession else ""),
         biotype=biotype,
         chromosome=chromosome_name(chromosome),
+        contig=chromosome,
         species=species_of(header[:1000]),
         strand=strand,
         exons=tuple(sorted((int(start) - 1, int(end)) for start, end in _SPAN.findall(fields.get("exons", "")))),

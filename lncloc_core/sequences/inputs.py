@@ -7,7 +7,7 @@ from itertools import chain
 from typing import BinaryIO, TextIO, cast
 
 from lncloc_core.errors import InputError
-from lncloc_core.sequences.fasta import read_fasta
+from lncloc_core.sequences.fasta import read_fasta, read_pasted
 from lncloc_core.sequences.record import Record, looks_like_bases, make_record, with_unique_ids
 
 One = str | os.PathLike[str] | BinaryIO | TextIO | Record | Mapping[str, str]
@@ -21,9 +21,9 @@ def _records(source: Sequences) -> Iterator[Record]:
     elif isinstance(source, Mapping):
         yield from (make_record(str(name), bases) for name, bases in source.items())
     elif isinstance(source, io.TextIOBase):
-        yield from read_fasta(io.BytesIO(source.read().encode()))
+        yield from read_pasted(source.read())
     elif isinstance(source, str) and _is_text(source):
-        yield from read_fasta(io.BytesIO(source.encode()))
+        yield from read_pasted(source)
     elif isinstance(source, str | os.PathLike | io.IOBase):
         yield from read_fasta(cast("BinaryIO", source))
     else:

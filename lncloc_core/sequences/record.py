@@ -34,6 +34,8 @@ class Metadata:
     transcript_id: str = ""
     biotype: str = ""
     chromosome: str = ""
+    contig: str = ""
+    """The chromosome as the genome file spells it."""
     species: str = ""
     strand: str = ""
     exons: tuple[tuple[int, int], ...] = ()
@@ -132,15 +134,14 @@ def with_unique_ids(records: Iterable[Record]) -> Iterator[Record]:
 def scan_tail(sequence: str) -> tuple[int, int]:
     """Where a poly(A) tail starts, and the first position that had a say in it.
 
-    The tail is the suffix with the best score, counting 1 for A, 0 for N and -5 for any other base, so a
+    The tail is the suffix with the best score, counting 1 for A and -5 for any other base, so a
     stray base does not hide it, and appending A's never moves its start.
     """
     start = position = len(sequence)
     score = best = 0
     while position > 0 and score > best - 12:
         position -= 1
-        base = sequence[position]
-        score += 1 if base == "A" else 0 if base == "N" else -5
+        score += 1 if sequence[position] == "A" else -5
         if score > best:
             best, start = score, position
     return start, position

@@ -126,11 +126,15 @@ def score_baseline(name: str, data: Dataset, records: Sequence[Record], seed: in
 
     def run(choice: tuple[str, Any], rows: Array, asked: Array) -> Array:
         columns = _KMER_COLUMNS[choice[0]]
-        return _fit_and_score(lambda: estimator(choice[1], numeric), inputs[rows, columns], targets[rows], asked[:, columns], numeric)
+        return _fit_and_score(
+            lambda: estimator(choice[1], numeric), inputs[rows, columns], targets[rows], asked[:, columns], numeric
+        )
 
     choices = list(product(sizes, values))
     if len(choices) > 1:
-        choices.sort(key=lambda choice: -_rank_agreement(run(choice, training, inputs[validation]), targets[validation]))
+        choices.sort(
+            key=lambda choice: -_rank_agreement(run(choice, training, inputs[validation]), targets[validation])
+        )
     rows = generator.permutation(len(data))[: _SVM_ROWS if name == "svm" else None]
     scores = run(choices[0], rows, _features(name, records))
     return np.hstack([scores, -scores]) / 2 if two_classes else scores

@@ -1,14 +1,15 @@
 """Fits a calibration to held-out scores, and cross-fits it so that no row is judged by its own label."""
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_softmax
 from scipy.stats import mannwhitneyu
 
 from lncloc_core.arrays import Array
 from lncloc_core.datasets.dataset import Dataset
 from lncloc_core.datasets.folds import deal
-from lncloc_core.models.calibration import Calibration, Verdicts, log_odds, to_values
+from lncloc_core.models.calibration import Calibration, Verdicts, log_odds
+from lncloc_core.tasks import ORDINARY
 
 _MIN_SCALE = 1e-3
 _MIN_ROWS = 10
@@ -33,14 +34,23 @@ def _fit_softmax(raw: Array, targets: Array, weights: Array) -> tuple[float, Arr
     return float(x[0] / spread), x[1:] - centre * x[0] / spread
 
 
-def _fit_label(raw: Array, targets: Array, weights: Array, numeric: bool) -> tuple[float, float]:
-    if numeric:
-        known = ~np.isnan(targets)
-        raw, targets = raw[known], targets[known]
-        slope = max(np.cov(raw, targets)[0, 1] / raw.var(ddof=1), _MIN_SCALE) if raw.std() > 1e-6 else _MIN_SCALE
-        return float(slope), float(targets.mean() - slope * raw.mean())
+def _fit_label(raw: Array, targets: Array, weights: Array) -> tuple[float, float]:
     scale, bias = _fit_softmax(np.column_stack([raw, -raw]) / 2, np.column_stack([targets, 1 - targets]), weights)
     return scale, float(bias[0] - bias[1])
+
+
+def _fit_line(raw: Array, targets: Array) -> tuple[float, Array]:
+    """One slope for all numbers, since some have few rows, and an intercept for each."""
+    raw = np.where(np.isnan(targets), np.nan, raw)
+    x, y = raw - np.nanmean(raw, axis=0), targets - np.nanmean(targets, axis=0)
+    slope = max(float(np.nansum(x * y) / (np.nansum(x * x) + 1)), _MIN_SCALE)
+    return slope, np.nanmean(targets - slope * raw, axis=0)
+
+
+def _tempering(logits: Array, targets: Array) -> float:
+    """The factor, at most one, on all logits that fits these rows best. It changes no call."""
+    fit = minimize_scalar(lambda t: -(log_softmax(t * logits, axis=1) * targets).sum(), bounds=(_MIN_SCALE, 1))
+    return float(fit.x)
 
 
 def _best_threshold(chances: Array, targets: Array) -> float:
@@ -69,22 +79,28 @@ def _has_skill(scores: Array, positive: Array) -> bool:
 
 
 def fit_calibration(data: Dataset, raw: Array) -> Calibration:
-    """Each source weighs the same, so that the few ordinary genes count as much as the many clear-cut ones."""
+    """Where there are ordinary genes, they weigh as much as the clear-cut ones in placing the border between calls,
+    and alone decide how sure a call is: a user's gene is an ordinary one.
+    """
     task, raw = data.task, raw.astype(float)
     _, source, sizes = np.unique(data.column("source"), return_inverse=True, return_counts=True)
-    weights = sizes.mean() / sizes[source]
-    if task.kind == "single":
-        shared, bias = _fit_softmax(raw, data.targets, weights)
-        scale = np.full(len(bias), shared)
+    weights, ordinary = sizes.mean() / sizes[source], data.column("source") == ORDINARY
+    if task.kind == "multi":
+        scale, bias = np.array([_fit_label(*pair, weights) for pair in zip(raw.T, data.targets.T, strict=True)]).T
     else:
-        fits = [_fit_label(*pair, weights, task.kind == "numeric") for pair in zip(raw.T, data.targets.T, strict=True)]
-        scale, bias = np.array(fits).T
+        slope, bias = (
+            _fit_line(raw, data.targets) if task.kind == "numeric" else _fit_softmax(raw, data.targets, weights)
+        )
+        scale = np.full(len(bias), slope)
+    if task.kind == "single" and ordinary.any():
+        factor = _tempering(raw[ordinary] * scale + bias, data.targets[ordinary])
+        scale, bias = scale * factor, bias * factor
     logits = raw * scale + bias
     evidence, thresholds, spread = log_odds(task, logits), [], 1.0
     if task.kind == "multi":
         thresholds = [_best_threshold(*pair) for pair in zip(expit(logits).T, data.targets.T, strict=True)]
     if task.kind == "numeric":
-        mean = to_values(task, logits).mean(axis=1)
+        mean = logits.mean(axis=1)
         evidence, spread = np.column_stack([-mean, mean]), float(np.std(mean - np.nanmean(data.targets, axis=1)))
     # Where species are mixed, telling them apart would pass for skill, so only the human rows are asked.
     human = np.array([record.meta.species == "human" for record in data.records])
@@ -98,7 +114,9 @@ def cross_fit(data: Dataset, raw: Array, fitted_on: Array) -> Verdicts:
     parts = data.column("fold")
     if len(set(parts)) == 1:
         parts = deal(data.column("group"), data.strata())
-    verdicts = Verdicts(np.empty(raw.shape), np.empty((len(raw), len(data.task.outcomes)), bool), np.empty(len(raw), int))
+    verdicts = Verdicts(
+        np.empty(raw.shape), np.empty((len(raw), len(data.task.outcomes)), bool), np.empty(len(raw), int)
+    )
     for part in np.unique(parts):
         own = parts == part
         judged = fit_calibration(data.take(fitted_on & ~own), raw[fitted_on & ~own]).judge(data.task, raw[own])

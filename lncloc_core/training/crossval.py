@@ -64,7 +64,12 @@ def _run_fold(entrant: Entrant, data: Dataset, seed: int, fits: Path | None, pro
         return fit_member(entrant.method, config, data, fold, seed, fits, report)
     training, asked = training_rows(data, fold, extra=False), data.take(np.isin(data.column("fold"), (fold, TEST)))
     inputs = [training.fingerprint(), asked.fingerprint(), data.task.kind, seed]
-    return remembered(fits, entrant.method, inputs, lambda _: {"scores": score_baseline(entrant.method, training, asked.records, seed)})
+    return remembered(
+        fits,
+        entrant.method,
+        inputs,
+        lambda _: {"scores": score_baseline(entrant.method, training, asked.records, seed)},
+    )
 
 
 def fit_folds(entrant: Entrant, data: Dataset, run: Run) -> list[Tensors]:
@@ -74,12 +79,16 @@ def fit_folds(entrant: Entrant, data: Dataset, run: Run) -> list[Tensors]:
     results = []
     for result in run.workers.map(work, entrant.folds, processes=True):
         results.append(result)
-        run.progress(f"{entrant.name}, fold {len(results)} of {len(entrant.folds)} done", len(results) / len(entrant.folds))
+        run.progress(
+            f"{entrant.name}, fold {len(results)} of {len(entrant.folds)} done", len(results) / len(entrant.folds)
+        )
     return results
 
 
 def _network(entrant: Entrant, data: Dataset, members: Sequence[Tensors]) -> Network:
-    return family(entrant.method)(configure(entrant.method, data.task.name, entrant.settings), members, len(data.task.labels))
+    return family(entrant.method)(
+        configure(entrant.method, data.task.name, entrant.settings), members, len(data.task.labels)
+    )
 
 
 def cross_validate(entrant: Entrant, data: Dataset, run: Run) -> Outcome:
@@ -89,7 +98,9 @@ def cross_validate(entrant: Entrant, data: Dataset, run: Run) -> Outcome:
     raw = np.zeros(data.targets.shape)
     for fold, result in zip(entrant.folds, results, strict=True):
         asked = np.isin(folds, (fold, TEST))
-        scores = _network(entrant, data, [result]).score(data.take(asked).records)[:, 0] if is_model else result["scores"]
+        scores = (
+            _network(entrant, data, [result]).score(data.take(asked).records)[:, 0] if is_model else result["scores"]
+        )
         raw[asked] += scores / np.where(folds[asked] == TEST, len(results), 1)[:, None]
     held, fitted_on = np.isin(folds, entrant.folds), data.calibrating()
     calibration = fit_calibration(data.take(held & fitted_on), raw[held & fitted_on])

@@ -69,4 +69,6 @@ def _fit_trial(
 
     optimizer = torch.optim.SGD(module.parameters(), drawn["learning_rate"], 0.9, weight_decay=drawn["l2"], fused=True)
     optimizer.register_step_pre_hook(add_l1_gradient)
-    return Loop(module, optimizer, loss, config.batch_size, config.epochs, config.patience, seed).run(*split, checkpoint)
+    return Loop(module, optimizer, loss, config.batch_size, config.epochs, config.patience, seed).run(
+        *split, checkpoint
+    )

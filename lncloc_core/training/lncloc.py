@@ -76,7 +76,13 @@ class Subnets(nn.Module):
 
 
 def _fit_subnets(
-    config: LnclocConfig, rows: Array, exons: Array, targets: Array, seed: int, checkpoint: Path | None, progress: Progress
+    config: LnclocConfig,
+    rows: Array,
+    exons: Array,
+    targets: Array,
+    seed: int,
+    checkpoint: Path | None,
+    progress: Progress,
 ) -> Tensors:
     """Learning whether a transcript is spliced, as a side task, carries much of what exon structure tells."""
     device = best_device()
@@ -84,7 +90,12 @@ def _fit_subnets(
     spliced = np.where(exons[:, 0] > 0, 1 - 2 * exons[:, 1], np.nan)
     regional, lengths, structure, wanted = (
         torch.tensor(values, dtype=torch.float32, device=device)
-        for values in (rows[:, : regions * WORDS], rows[:, regions * WORDS + LONG_WORDS :], exons, np.c_[targets, spliced])
+        for values in (
+            rows[:, : regions * WORDS],
+            rows[:, regions * WORDS + LONG_WORDS :],
+            exons,
+            np.c_[targets, spliced],
+        )
     )
     weights = ~wanted.isnan() * torch.tensor([1.0] * outputs + [min(outputs, 2.0)], device=device)
     wanted = wanted.nan_to_num()

@@ -39,10 +39,19 @@ def fit(config: LnclstaConfig, data: Dataset, seed: int, checkpoint: Path | None
     def loss(rows: Array) -> torch.Tensor:
         return task_loss(data.task.kind, module([codes[row] for row in rows]), targets[rows], config.gamma, alpha)
 
-    optimizer = torch.optim.AdamW(module.parameters(), config.learning_rate, weight_decay=config.weight_decay, fused=True)
+    optimizer = torch.optim.AdamW(
+        module.parameters(), config.learning_rate, weight_decay=config.weight_decay, fused=True
+    )
     training, validation = data.split(seed)
     sample = [codes[row] for row in np.random.default_rng(seed).permutation(training)[:384]]
     loop = Loop(
-        module, optimizer, loss, config.batch_size, config.epochs, config.patience, seed, lambda: module.measure_norms(sample)
+        module,
+        optimizer,
+        loss,
+        config.batch_size,
+        config.epochs,
+        config.patience,
+        seed,
+        lambda: module.measure_norms(sample),
     )
     return loop.run(training, validation, checkpoint, progress)

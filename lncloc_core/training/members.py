@@ -38,7 +38,13 @@ def training_rows(data: Dataset, fold: int, extra: bool) -> Dataset:
 
 
 def fit_member(
-    family: str, config: Any, data: Dataset, fold: int, seed: int = 0, fits: Path | None = None, progress: Progress = silent
+    family: str,
+    config: Any,
+    data: Dataset,
+    fold: int,
+    seed: int = 0,
+    fits: Path | None = None,
+    progress: Progress = silent,
 ) -> Tensors:
     """Train the member that never sees `fold`."""
     fit = import_module(f"lncloc_core.training.{family}").fit

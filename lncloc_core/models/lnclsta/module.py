@@ -83,7 +83,9 @@ class Branch(nn.Module):
         if config.attention:
             self.attention = LongShortAttention(width, config.heads, config.pools[2], config.attention_dropout)
         if config.bilstm:
-            self.lstm = nn.LSTM(width, width // 2, LSTM_LAYERS, batch_first=True, dropout=config.dropout, bidirectional=True)
+            self.lstm = nn.LSTM(
+                width, width // 2, LSTM_LAYERS, batch_first=True, dropout=config.dropout, bidirectional=True
+            )
         joined = width * max(config.attention + config.bilstm, 1)
         self.text = nn.ModuleList(nn.Conv1d(joined, TEXT_FILTERS, size) for size in TEXT_KERNELS)
 

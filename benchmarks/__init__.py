@@ -1,0 +1,1 @@
+"""Scripts that time lncloc and write its figures into the docs."""
