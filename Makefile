@@ -16,7 +16,7 @@ check: $(VENV)/.dev
 	$(BIN)/mypy
 
 speed: $(VENV)/.dev
-	$(BIN)/python -m benchmarks.speed $(FASTA)
+	$(BIN)/python -m benchmarks.speed
 
 # These two download the datasets, train for a few hours, and resume if stopped.
 weights: $(VENV)/.app

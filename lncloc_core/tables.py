@@ -8,7 +8,7 @@ import pandas as pd
 
 def to_tsv(table: pd.DataFrame, header: bool = True) -> str:
     """Plain TSV with no quoting, so that ids come back exactly. No cell holds a tab or a line break."""
-    return table.to_csv(sep="\t", index=False, header=header, quoting=csv.QUOTE_NONE, lineterminator="\n")
+    return str(table.to_csv(sep="\t", index=False, header=header, quoting=csv.QUOTE_NONE, lineterminator="\n"))
 
 
 def to_xlsx(table: pd.DataFrame) -> bytes:

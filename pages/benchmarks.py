@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from lncloc_core.evaluation.results import published_table, read_result
+from lncloc_core.evaluation.results import read_result
+from lncloc_core.evaluation.tabulation import published_table
 from lncloc_core.models.storage import load_model, shipped_models
 from lncloc_core.plots.benchmarks import importance
 from lncloc_core.tasks import TASKS
@@ -44,15 +45,7 @@ with page.showing_errors():
     elif section == TRUST:
         comparison.show_trust()
     elif file := st.file_uploader("A CSV or TSV table with id, sequence and label"):
-        from lncloc_core.datasets.table import read_table
-        from lncloc_core.evaluation.scoring import score_table
-
-        file.seek(0)
-        names = shipped_models(model.task.name) if built_in else []
-        scored, remark = space.remember(
-            ("scored", file.file_id, model),
-            "Scoring",
-            lambda _: score_table(read_table(file), [load_model(name, model.task.name) for name in names] or [model]),
+        models = (
+            [load_model(name, model.task.name) for name in shipped_models(model.task.name)] if built_in else [model]
         )
-        st.write(remark)
-        comparison.show_result_set(scored)
+        comparison.show_scored(space, file, models)

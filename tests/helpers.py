@@ -1,16 +1,20 @@
 import io
 import os
+import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import requests
 
 ROOT = Path(__file__).parent.parent
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LNCLOC = [sys.executable, "-m", "lncloc_core"]
 
 
@@ -50,8 +54,6 @@ def serving(handler):
 
 
 def free_port():
-    import socket
-
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
@@ -60,10 +62,6 @@ def free_port():
 @contextmanager
 def running_app(command, cwd=ROOT, **environment):
     """A real app server; `command` is given the port. Yields its address."""
-    import time
-
-    import requests
-
     port = free_port()
     env = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
     with subprocess.Popen([*map(str, command), str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL) as server:

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from lncloc_core import InputError, load_model
 from lncloc_core.datasets.table import Columns, read_table, training_dataset
 from lncloc_core.evaluation.scoring import score_table
+from lncloc_core.models.model import gene_keys
 from tests.helpers import bases
 
 ROWS = [(f"{n:03d}", bases(220, n), ("nucleus", "cytoplasm")[n % 2]) for n in range(24)]
@@ -83,9 +85,12 @@ def test_given_groups_repeated_ids_and_homologs_stay_in_one_fold():
     assert not np.isin(groups[validation], groups[training]).any()
 
 
-def test_scoring_stored_models_on_a_table():
-    result, remark = score_table(read(text([*ROWS, ("GAS5", bases(300, 77), "nucleus")])), [load_model()])
-    assert np.sum(result["entrants"]["lncloc"]["confusion"], axis=1).tolist() == [12, 12] or "left out 0" in remark
+def test_scoring_leaves_out_training_genes():
+    rows = read(text([*ROWS, ("seen", bases(300, 77), "nucleus")]))
+    model = replace(load_model(), seen=frozenset(gene_keys(rows["record"][24])))
+    result, remark = score_table(rows, [model])
+    assert np.sum(result["entrants"]["lncloc"]["confusion"], axis=1).tolist() == [12, 12]
+    assert "left out 1 " in remark
     with pytest.raises(InputError, match="Unknown label 'golgi'"):
         score_table(read(text([("x", bases(200), "golgi")])), [load_model()])
 

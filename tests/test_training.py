@@ -15,6 +15,7 @@ from lncloc_core.encoders.pwm import Motif
 from lncloc_core.evaluation.benchmark import grid_search
 from lncloc_core.evaluation.building import fit_model
 from lncloc_core.evaluation.planted import MOTIF, planted_rows
+from lncloc_core.models.network import family
 from lncloc_core.models.storage import save_model
 from lncloc_core.parallel import Workers
 from lncloc_core.sequences.record import Metadata
@@ -54,8 +55,6 @@ def test_each_model_trains_on_the_other_kinds_of_task(name, kind, planted_data):
         targets[::3, 1] = np.nan
     data = Dataset(Task("custom", kind, ("a", "b")), planted_data.rows, targets)
     config = configure(name, "custom", QUICK[name])
-    from lncloc_core.models.network import family
-
     scores = family(name)(config, [fit_member(name, config, data, 0)], 2).score(list(FRESH["record"]))[:, 0]
     assert (
         roc_auc_score(FRESH["label"] == "with", scores[:, 0])

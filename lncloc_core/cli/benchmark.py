@@ -52,7 +52,8 @@ def run(
 ) -> None:
     """Cross-validate models, baselines and ablations."""
     from lncloc_core.evaluation.benchmark import run_benchmark
-    from lncloc_core.evaluation.results import result_markdown, write_result
+    from lncloc_core.evaluation.results import write_result
+    from lncloc_core.evaluation.tabulation import result_markdown
 
     for task in tasks or TASKS:
         with _running(seed, jobs, scheduler) as running:
@@ -124,8 +125,8 @@ def score(
 ) -> None:
     """Score stored models on your own labelled sequences."""
     from lncloc_core.datasets.table import read_table
-    from lncloc_core.evaluation.results import metric_table
     from lncloc_core.evaluation.scoring import score_table
+    from lncloc_core.evaluation.tabulation import metric_table
     from lncloc_core.models.storage import load_model, shipped_models
 
     rows = read_table(table)

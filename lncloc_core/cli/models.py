@@ -30,7 +30,7 @@ def train(
 ) -> None:
     """Train on your own labels, with grouped cross-validation."""
     from lncloc_core.datasets.table import Columns
-    from lncloc_core.evaluation import building, results
+    from lncloc_core.evaluation import building, results, tabulation
     from lncloc_core.training.recipes import parse_settings
 
     columns = Columns(id_column, sequence_column, label_column, group_column)
@@ -47,7 +47,8 @@ def train(
             progress=progress,
         )
     c.write_tables(
-        [results.metric_table(results.read_result(building.RESULT_NAME, output)["sets"][0], results.HEADLINE)], None
+        [tabulation.metric_table(results.read_result(building.RESULT_NAME, output)["sets"][0], tabulation.HEADLINE)],
+        None,
     )
     c.note(f"Saved. Use it with: lncloc predict IN --model {output}")
 
@@ -55,7 +56,7 @@ def train(
 @app.command()
 def models(task: c.TaskName = None, model: c.ModelName = None) -> None:
     """List the shipped models, or show one model's card."""
-    from lncloc_core.evaluation.results import card_table, shipped_table
+    from lncloc_core.evaluation.tabulation import card_table, shipped_table
     from lncloc_core.models.storage import load_model
     from lncloc_core.tasks import TASKS, get_task
 

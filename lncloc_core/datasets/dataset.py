@@ -38,7 +38,7 @@ class Dataset:
 
     def column(self, name: str) -> Array:
         """One column of `rows`."""
-        return self.rows[name].to_numpy()
+        return np.asarray(self.rows[name])
 
     def take(self, which: Array) -> "Dataset":
         """The rows picked by a mask or by positions."""

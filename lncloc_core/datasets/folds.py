@@ -56,7 +56,7 @@ def deal(groups: Array, strata: Array, folds: int = FOLDS, seed: int = 0) -> Arr
     for row, group in enumerate(groups):
         members[group].append(row)
     order = list(members.values())
-    np.random.default_rng(seed).shuffle(order)  # type: ignore[arg-type]
+    np.random.default_rng(seed).shuffle(order)
     held = np.zeros((folds, len(totals)))
     fold_of = np.empty(len(groups), int)
     for rows in sorted(order, key=len, reverse=True):

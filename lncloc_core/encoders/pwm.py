@@ -8,9 +8,22 @@ from numba import njit
 from lncloc_core.arrays import Array
 
 IUPAC = {
-    "A": "A", "C": "C", "G": "G", "U": "U", "R": "AG", "Y": "CU", "S": "CG", "W": "AU",
-    "K": "GU", "M": "AC", "B": "CGU", "D": "AGU", "H": "ACU", "V": "ACG", "N": "ACGU",
-}  # fmt: skip
+    "A": "A",
+    "C": "C",
+    "G": "G",
+    "U": "U",
+    "R": "AG",
+    "Y": "CU",
+    "S": "CG",
+    "W": "AU",
+    "K": "GU",
+    "M": "AC",
+    "B": "CGU",
+    "D": "AGU",
+    "H": "ACU",
+    "V": "ACG",
+    "N": "ACGU",
+}
 HIT_SHARE = 0.8
 """A window is a hit above this share of a matrix's best log-odds score."""
 

@@ -63,14 +63,16 @@ def _well_known(data: Dataset, outcome: Outcome) -> list[dict[str, Any]]:
             record, fold, index = own["record"].iloc[0], int(own["fold"].iloc[0]), own["index"].mean()
             raw = outcome.network.score([record])
             verdicts = outcome.calibration.judge(data.task, raw[:, fold] if fold >= 0 else raw.mean(axis=1))
-            calls.append({
-                "gene": gene,
-                "sequence": record.id,
-                "call": verdicts.calls(data.task)[0],
-                "confidence": TIERS[verdicts.tiers[0]],
-                "p_nucleus": plain(verdicts.values[0, 0], 2),
-                "measured": "not measured" if np.isnan(index) else measured_as(index),
-            })  # fmt: skip
+            calls.append(
+                {
+                    "gene": gene,
+                    "sequence": record.id,
+                    "call": verdicts.calls(data.task)[0],
+                    "confidence": TIERS[verdicts.tiers[0]],
+                    "p_nucleus": plain(verdicts.values[0, 0], 2),
+                    "measured": "not measured" if np.isnan(index) else measured_as(index),
+                }
+            )
     return calls
 
 

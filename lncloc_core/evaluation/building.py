@@ -35,16 +35,23 @@ def _assemble(
 ) -> Model:
     entrant = outcome.entrant
     assert outcome.network is not None
-    metrics, record = {}, []
+    metrics = {}
+    record: list[dict[str, Any]] = []
     for name, rows in sets.items():
         if (rows := rows & outcome.scored).any():
             result = summarise(name, data.take(rows), {"": ("model", outcome.verdicts.take(rows))})["entrants"][""]
             metrics[name] = {"rows": int(rows.sum()), **result["metrics"]}
             record = result["track_record"] if name == record_set else record
     card = Card(
-        entrant.name, entrant.method, held_out_folds=list(entrant.folds), metrics=metrics, track_record=record,
-        seed=seed, lncloc_version=__version__, **about,
-    )  # fmt: skip
+        entrant.name,
+        entrant.method,
+        held_out_folds=list(entrant.folds),
+        metrics=metrics,
+        track_record=record,
+        seed=seed,
+        lncloc_version=__version__,
+        **about,
+    )
     learned = (training_rows(data, fold, extra=entrant.method == "lncloc").records for fold in entrant.folds[:2])
     seen = frozenset(key for records in learned for record in records for key in gene_keys(record))
     return Model(data.task, outcome.network, outcome.calibration, card, seen)

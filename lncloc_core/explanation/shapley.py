@@ -114,12 +114,14 @@ def shap_features(model: Model, record: Record, label: int, seed: int = 0) -> pd
     player = np.full(count, FEATURES)
     player[chosen] = np.arange(FEATURES)
     values, _ = kernel_shap(lambda kept: evidence(kept[:, player]), FEATURES + 1, 16 * FEATURES, seed)
-    return pd.DataFrame({
-        "id": record.id,
-        "feature": [*(view.names[feature] for feature in chosen), OTHER_FEATURES],
-        "level": [*np.where(view.shift[chosen] > 0, "above average", "below average"), ""],
-        "score": values[:, 0].round(DECIMALS),
-    })  # fmt: skip
+    return pd.DataFrame(
+        {
+            "id": record.id,
+            "feature": [*(view.names[feature] for feature in chosen), OTHER_FEATURES],
+            "level": [*np.where(view.shift[chosen] > 0, "above average", "below average"), ""],
+            "score": values[:, 0].round(DECIMALS),
+        }
+    )
 
 
 def explain_features(

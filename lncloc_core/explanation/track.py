@@ -47,7 +47,7 @@ class Track:
         height.
         """
         left = self.per_base[:, 0, label].copy()
-        rows = []
+        rows: list[tuple[int, int, float, bool, str]] = []
         while len(rows) < count and np.abs(left).max() > 10**-DECIMALS:
             peak = int(np.abs(left).argmax())
             breaks = np.r_[-1, np.flatnonzero(left / left[peak] < 0.5), len(left)]

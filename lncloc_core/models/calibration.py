@@ -62,7 +62,7 @@ class Calibration:
 
     def logits(self, raw: Array) -> Array:
         """Calibrated logits, or numbers."""
-        return raw * np.array(self.scale) + np.array(self.bias)
+        return np.asarray(raw * np.array(self.scale) + np.array(self.bias))
 
     def judge(self, task: Task, raw: Array) -> Verdicts:
         """Verdicts for raw scores of shape (rows, labels)."""

@@ -39,14 +39,16 @@ def describe(motifs: Sequence[Motif], records: Sequence[Record], classes: Mappin
         hits = motif.hits(codes)
         owner = np.searchsorted(starts, hits, side="right") - 1
         has = np.bincount(owner, minlength=len(records)) > 0
-        described.append({
-            "name": motif.name,
-            "matrix": motif.matrix.round(4).tolist(),
-            "sites": motif.sites,
-            "significance": float(f"{motif.significance:.2g}"),
-            "shares": {name: round(float(has[rows].mean()), 3) for name, rows in classes.items() if rows.any()},
-            "positions": np.histogram((hits - starts[owner]) / lengths[owner], POSITION_BINS, (0, 1))[0].tolist(),
-        })  # fmt: skip
+        described.append(
+            {
+                "name": motif.name,
+                "matrix": motif.matrix.round(4).tolist(),
+                "sites": motif.sites,
+                "significance": float(f"{motif.significance:.2g}"),
+                "shares": {name: round(float(has[rows].mean()), 3) for name, rows in classes.items() if rows.any()},
+                "positions": np.histogram((hits - starts[owner]) / lengths[owner], POSITION_BINS, (0, 1))[0].tolist(),
+            }
+        )
     return described
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from lncloc_core.evaluation.results import CURVE_GRID, METRIC_TITLES
+from lncloc_core.evaluation.results import CURVE_GRID
+from lncloc_core.evaluation.tabulation import METRIC_TITLES
 from lncloc_core.plots.style import GREY, PALETTE, finish, text
 
 Result = dict[str, Any]
@@ -42,9 +43,18 @@ def confusion(result: Result, name: str) -> go.Figure:
         shares = (halves / np.maximum(halves.sum(axis=2, keepdims=True), 1)).reshape(-1, 4)
     scale = [[0, "#F2F2F2"], [1, "#3C93D0"]]
     cells = go.Heatmap(
-        z=shares, x=columns, y=rows, text=counts, texttemplate="%{text}", textfont_color="#111111", colorscale=scale,
-        zmin=0, zmax=1, showscale=False, hovertemplate="%{y}, %{x}: %{text}<extra></extra>",
-    )  # fmt: skip
+        z=shares,
+        x=columns,
+        y=rows,
+        text=counts,
+        texttemplate="%{text}",
+        textfont_color="#111111",
+        colorscale=scale,
+        zmin=0,
+        zmax=1,
+        showscale=False,
+        hovertemplate="%{y}, %{x}: %{text}<extra></extra>",
+    )
     return finish(
         go.Figure(cells),
         170 + 30 * len(rows),

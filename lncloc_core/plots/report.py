@@ -11,7 +11,7 @@ from lncloc_core.advice import advises_knockdown, knockdown, meaning, with_advic
 from lncloc_core.arrays import Progress, silent
 from lncloc_core.encoders.known_motifs import KNOWN_MOTIFS
 from lncloc_core.errors import InputError
-from lncloc_core.evaluation.results import card_table
+from lncloc_core.evaluation.tabulation import card_table
 from lncloc_core.explanation.occlusion import STRIDE, WINDOW, occlude
 from lncloc_core.explanation.track import MAX_EXPLAINED
 from lncloc_core.models.model import Model
@@ -49,15 +49,17 @@ def render_report(model: Model, records: Sequence[Record], tracks: int = TRACKS,
         record, call, confidence = records[number], table["call"][number], table["confidence"][number]
         progress(f"explaining {record.id}", len(sections) / tracks)
         track, label = occlude(model, record), model.default_label(record)
-        sections.append({
-            "id": record.id,
-            "label": model.task.labels[label],
-            "meaning": meaning(model, call, confidence),
-            "note": table["note"][number],
-            "knockdown": knockdown(call, confidence, indices.get(record.id)) if advise else "",
-            "image": _image(track_svg(track, [label])),
-            "regions": track.regions(label, 5),
-        })  # fmt: skip
+        sections.append(
+            {
+                "id": record.id,
+                "label": model.task.labels[label],
+                "meaning": meaning(model, call, confidence),
+                "note": table["note"][number],
+                "knockdown": knockdown(call, confidence, indices.get(record.id)) if advise else "",
+                "image": _image(track_svg(track, [label])),
+                "regions": track.regions(label, 5),
+            }
+        )
     found = search(model, records, 0, "occlusion", progress) if explainable else []
     motifs = [
         entry | {"image": _image(logo_svg(as_motif(entry))), "nearest": nearest(as_motif(entry), KNOWN_MOTIFS)}

@@ -71,11 +71,18 @@ def stacked_tracks(
         shown = own.iloc[:: len(own) // MAX_MARKS + 1]
         # Each mark is a segment; NaN lifts the pen between them.
         x = np.column_stack([shown["start"], shown["end"], np.full(len(shown), np.nan)]).ravel()
-        traces.append({
-            "type": "scatter", "x": x, "y": [kind] * len(x), "text": np.repeat(shown["name"].to_numpy(), 3), "mode": "lines+markers",
-            "line": {"color": GREY, "width": 8}, "marker": {"symbol": "line-ns-open", "size": 8, "color": GREY},
-            "hovertemplate": "%{text} at %{x:,}<extra></extra>",
-        })  # fmt: skip
+        traces.append(
+            {
+                "type": "scatter",
+                "x": x,
+                "y": [kind] * len(x),
+                "text": np.repeat(shown["name"].to_numpy(), 3),
+                "mode": "lines+markers",
+                "line": {"color": GREY, "width": 8},
+                "marker": {"symbol": "line-ns-open", "size": 8, "color": GREY},
+                "hovertemplate": "%{text} at %{x:,}<extra></extra>",
+            }
+        )
     layout["yaxis"] = {
         "domain": [0, (beneath - 6) / height],
         "fixedrange": True,

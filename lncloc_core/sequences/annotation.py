@@ -140,7 +140,7 @@ def _splice(name: str, meta: Metadata, contig: Any) -> Record:
 def read_annotation(annotation: Source, genome: str | os.PathLike[str]) -> Iterator[Record]:
     """A record for each transcript of a GTF or GFF3 file, with its exons, biotype and chromosome.
 
-    The genome is a plain or bgzip-compressed FASTA file. Its index is used if there is one; nothing is written beside it.
+    The genome is a plain or bgzip-compressed FASTA file. An existing index is used; nothing is written beside it.
     """
     import pyfaidx
 

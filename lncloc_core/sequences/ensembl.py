@@ -59,7 +59,7 @@ def _records(found: dict[str, Any]) -> list[Record]:
     is_gene = "Transcript" in found
     transcripts = found["Transcript"] if is_gene else [found]
     ids = [transcript["id"] for transcript in transcripts]
-    bases = {}
+    bases: dict[str, str] = {}
     for first in range(0, len(ids), _IDS_A_POST):
         # Without type=cdna the answer is genomic sequence, introns and all.
         answer = _ask("/sequence/id", {"type": "cdna"}, {"ids": ids[first : first + _IDS_A_POST]})

@@ -34,8 +34,8 @@ def _linear(strength: float, numeric: bool) -> Any:
 def _boosting(numeric: bool, **settings: Any) -> Any:
     from lightgbm import LGBMClassifier, LGBMRegressor
 
-    shared = {"colsample_bytree": 0.2, "max_bin": 31, "min_child_samples": 10, "n_jobs": 1, "verbose": -1}
-    return (LGBMRegressor if numeric else LGBMClassifier)(**shared, **settings)
+    settings |= {"colsample_bytree": 0.2, "max_bin": 31, "min_child_samples": 10, "n_jobs": 1, "verbose": -1}
+    return (LGBMRegressor if numeric else LGBMClassifier)(**settings)
 
 
 # name: (k-mer sizes to try, values of one hyperparameter to try, the estimator for a value and a kind of target)

@@ -4,12 +4,17 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from lncloc_core.evaluation.results import METRIC_TITLES, card_table, metric_table, read_result, trust_tables
+from lncloc_core.datasets.table import read_table
+from lncloc_core.evaluation.results import read_result
+from lncloc_core.evaluation.scoring import score_table
+from lncloc_core.evaluation.tabulation import METRIC_TITLES, card_table, metric_table, trust_tables
 from lncloc_core.models.model import Model
 from lncloc_core.plots import benchmarks as plots
 from lncloc_core.widgets.display import show_figure, show_table
 from lncloc_core.widgets.page import escaped
+from lncloc_core.widgets.workspace import Workspace
 
 
 def _confusions(result: dict[str, Any], names: list[str]) -> None:
@@ -71,6 +76,15 @@ def show_result_set(result: dict[str, Any]) -> None:
     ]
     names = st.multiselect("Compare", list(entrants), usual[:3] if view == "Reliability" else usual)
     _VIEWS[view](result, names)
+
+
+def show_scored(space: Workspace, file: UploadedFile, models: list[Model]) -> None:
+    """The same views for a user's labelled table."""
+    file.seek(0)
+    key = ("scored", file.file_id, *models)
+    result, remark = space.remember(key, "Scoring", lambda _: score_table(read_table(file), models))
+    st.write(remark)
+    show_result_set(result)
 
 
 def show_card(model: Model) -> None:

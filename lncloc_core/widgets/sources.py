@@ -27,7 +27,7 @@ def _load_uploads() -> None:
             file.seek(0)
         load(
             files[0].name if len(files) == 1 else f"{len(files)} files",
-            [read_fasta(file, MAX_CHARACTERS) for file in files],
+            (record for file in files for record in read_fasta(file, MAX_CHARACTERS)),
         )
 
 
@@ -56,9 +56,12 @@ def source_tabs() -> None:
         ["Upload FASTA", "Paste", "Gene name", "GTF and genome", "Examples"]
     )
     upload.file_uploader(
-        "FASTA files, plain or gzipped", accept_multiple_files=True, key="uploads", on_change=_asking_for(_load_uploads),
+        "FASTA files, plain or gzipped",
+        accept_multiple_files=True,
+        key="uploads",
+        on_change=_asking_for(_load_uploads),
         help="For a file past the size limit, use the command line: lncloc predict.",
-    )  # fmt: skip
+    )
     with paste.form("paste", border=False):
         st.text_area("FASTA, or one bare sequence", key="pasted")
         st.form_submit_button(
