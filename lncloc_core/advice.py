@@ -22,9 +22,8 @@ def meaning(model: Model, call: str, confidence: str) -> str:
     """One or two sentences on a call, with the track record of such calls on genes that the model never saw."""
     places = call.replace(";", ", ")
     if confidence == "low":
-        said = (
-            f"No clear signal: the model leans to {places} but does not know, which is not the same as being in both."
-        )
+        said = f"No clear signal: the model leans to {places} but does not know."
+        said += " That is not the same as being in both." if advises_knockdown(model) else ""
     else:
         said = f"Predicted: {places}, with {confidence} confidence."
     like = [
@@ -80,7 +79,7 @@ def with_advice(table: pd.DataFrame, measured: pd.DataFrame | None) -> pd.DataFr
     indices: Sequence[float | None] = [means.get(name) for name in table["id"]]
     sides = map(_side, table["call"].tolist(), table["confidence"].tolist(), indices)
     advised = table.drop(columns="note")
-    if measured is not None:
+    if means:
         advised["measured"] = ["" if index is None else f"{measured_as(index)} ({index:+.1f})" for index in indices]
     advised["knockdown"] = [
         _REAGENTS.get(side, "unsure" if call else "") for side, call in zip(sides, table["call"].tolist(), strict=True)

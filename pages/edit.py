@@ -27,8 +27,11 @@ with page.showing_errors():
     constructs = st.session_state.setdefault(f"constructs {space.serial} {space.picked}", {})
 
     st.subheader("Shortest deletions that move the call most", anchor=False)
+    span = workbench.choose_ends(record)
     deletions = space.remember(
-        ("deletions", model, record.id, label), "Trying deletions", partial(best_deletions, model, record, label)
+        ("deletions", model, record.id, label, span),
+        "Trying deletions",
+        partial(best_deletions, model, record, label, span),
     )
     if deletions.empty:
         st.info("No deletion weakens this call, or the transcript is too short to try one.")
@@ -42,11 +45,8 @@ with page.showing_errors():
         display.show_table(deletions, "deletions")
 
     st.subheader("Your constructs", anchor=False)
-    default = (
-        (1, 10)
-        if deletions.empty
-        else (int(deletions["start"].iloc[len(deletions) // 2]), int(deletions["end"].iloc[len(deletions) // 2]))
-    )
+    suggested = [(int(start), int(end)) for start, end in zip(deletions["start"], deletions["end"], strict=True)]
+    default = suggested[len(suggested) // 2] if suggested else (1, 10)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         action = st.selectbox("Edit", ["Delete", "Replace", "Insert after From"], width=190)
         first, last = workbench.choose_range(space, record, default)

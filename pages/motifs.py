@@ -13,7 +13,7 @@ from lncloc_core.models.storage import load_model
 from lncloc_core.motifs.api import BUDGETS, search
 from lncloc_core.plots.tracks import stacked_tracks
 from lncloc_core.sequences.fasta import read_fasta
-from lncloc_core.widgets import display, motif_list, page
+from lncloc_core.widgets import display, motif_list, page, workbench
 
 SHIPPED, OWN, PAPER = "Training data", "Your sequences", "The LncLSTA paper's motifs"
 ROUTES = {"occlusion": "Seqlets from occlusion", "enrichment": "Enrichment in the class", "shap": "Seqlets from SHAP"}
@@ -41,6 +41,7 @@ with page.showing_errors():
             "Occlusion of its GENCODE isoform with our LncLSTA weights for five compartments. "
             "Above zero supports cytoplasm."
         )
+        st.caption(workbench.N_OFFSET)
         record = next(record for record in read_fasta(EXAMPLES) if record.id == "A230006K03Rik")
         track = space.remember(
             "paper track",

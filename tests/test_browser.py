@@ -36,7 +36,7 @@ def test_upload_predict_explain_and_download(tmp_path):
             page.get_by_role("button", name="TSV").click()
         assert download.value.path().read_text() == to_tsv(predict(given))
 
-        page.locator(".dvn-scroller").click(position={"x": 60, "y": 35 * 2 + 17})
+        page.locator(".dvn-scroller").click(position={"x": 30, "y": 35 * 2 + 17}, delay=200)
         verdict = page.locator("strong").first
         expect(verdict).to_contain_text("*x*<b>y</b>")
         assert verdict.inner_text().replace("\u2060", "") == AWKWARD

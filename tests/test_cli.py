@@ -71,7 +71,7 @@ def test_explain_writes_the_api_s_table(given):
         ("explain {} --label golgi", "Known: nucleus, cytoplasm"),
         ("explain {} --id nobody", "no record with the id nobody"),
         ("explain {} --id 007 --window 9999", "longer than 007"),
-        ("train {} -o docs", "not empty"),
+        ("train {} -o tests", "not empty"),
     ],
 )
 def test_errors_are_one_line(given, arguments, cause):

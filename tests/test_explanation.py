@@ -166,6 +166,13 @@ def test_constructs():
     assert edit(record, 1, 90)["status"].tolist() == ["ok", "skipped"]
 
 
+def test_regions_can_be_kept_to_a_range():
+    regions = occlude(load_model(), make_record("x", bases(3000))).regions(0, span=(701, 2900))
+    assert len(regions) == 8 and regions["start"].min() >= 701 and regions["end"].max() <= 2900
+    deletions = shortest_deletions(bases(3000), span=(701, 900))
+    assert len(deletions) and deletions["start"].min() >= 701 and deletions["end"].max() <= 900
+
+
 def test_solid_needs_several_members_that_agree():
     assert is_solid(np.array([[1, 1.2, 0.8], [1, 2.1, -0.1], [-1, -0.6, -1.4]])).tolist() == [True, False, True]
     assert not is_solid(np.array([[1.0, 1.0]])).any()

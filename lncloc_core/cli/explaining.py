@@ -123,13 +123,16 @@ def deletions(
     output: c.Output = None,
     genome: c.Genome = None,
     ids: c.Ids = None,
+    within: Annotated[
+        tuple[int, int] | None, typer.Option(metavar="FROM TO", help="Delete only in this range.")
+    ] = None,
 ) -> None:
     """The shortest deletions that move a transcript's call most."""
     records = c.read_input(source, genome, output, ids)
 
     from lncloc_core import shortest_deletions
 
-    c.write_tables([shortest_deletions(records, task, model, label)], output)
+    c.write_tables([shortest_deletions(records, task, model, label, within)], output)
 
 
 @app.command()

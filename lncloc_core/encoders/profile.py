@@ -17,6 +17,8 @@ K = 4
 WORDS = 4**K
 LONG_K = 5
 LONG_WORDS = 4**LONG_K
+HEAD, TAIL = 700, 70
+"""How far the 5' and the 3' regions reach."""
 _REACH = LONG_K - 1
 
 REGIONS = ("whole", "first bases", "5' end", "3' end", "first third", "middle third", "last third")
@@ -44,8 +46,8 @@ def _regions(length: int, orf_start: int, orf_end: int, coding: bool) -> Array:
     rows = [
         (-1.0, n, 1.0, 1.0),
         (-3.0, 3.0, 3.0, 1.0),
-        (-700.0, 700.0, 700.0, 1.0),
-        (n - 70.0, n + 70.0, 70.0, 1.0),
+        (-1.0 * HEAD, 1.0 * HEAD, 1.0 * HEAD, 1.0),
+        (n - TAIL, n + TAIL, 1.0 * TAIL, 1.0),
         (-0.25 * n, 0.55 * n, 0.4 * n, 1.0),
         (0.1 * n, 0.9 * n, 0.4 * n, 1.0),
         (0.45 * n, 1.25 * n, 0.4 * n, 1.0),

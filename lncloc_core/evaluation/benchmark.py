@@ -88,6 +88,8 @@ def run_benchmark(task: str, run: Run, test: bool = False, only: tuple[str, ...]
             continue
         run.progress(f"measuring: {name}", None)
         rows = pick(data)
+        if not rows.any():
+            continue
         part = data.take(rows)
         able = {key: (o.entrant.role, o.verdicts.take(rows)) for key, o in outcomes.items() if o.scored[rows].all()}
         entrants = {key: entrant for key, entrant in able.items() if entrant[0] != "ablation"}

@@ -18,10 +18,10 @@ TEST_SET = "Published test set"
 FIRST_FOLD = "The authors' first fold"
 
 
-def _held_out(source: str, species: str = "", fold: int | None = None) -> Rows:
+def _held_out(source: str, species: str = "", fold: int | None = None, longer: int = 0) -> Rows:
     def pick(data: Dataset) -> Array:
         folds = data.column("fold")
-        own = np.array([not species or record.meta.species == species for record in data.records])
+        own = np.array([species in ("", record.meta.species) and record.length > longer for record in data.records])
         picked: Array = own & (data.column("source") == source) & (folds >= 0 if fold is None else folds == fold)
         return picked
 
@@ -72,7 +72,12 @@ SUITES = {
             Entrant("deeplncrna-ray-chromosome", "deeplncrna", "variant", {"motifs": "ray2013", "chromosome": True}),
             *baseline_entrants("species"),
         ],
-        {"Clear-cut genes": _held_out("rnalight"), "Ordinary genes": _held_out("lncatlas"), TEST_SET: _test_rows},
+        {
+            "Clear-cut genes": _held_out("rnalight"),
+            "Ordinary genes": _held_out("lncatlas"),
+            "Clear-cut genes over 2 kb": _held_out("rnalight", longer=2000),
+            TEST_SET: _test_rows,
+        },
         "Ordinary genes",
         "Clear-cut human lncRNAs of RNAlight (Yuan et al. 2023), with ordinary lncATLAS genes (Mas-Ponte et al. 2017) "
         "for calibration and, in the lncloc model, for training.",
@@ -81,6 +86,7 @@ SUITES = {
             "A probability near 0.5 means that the model does not know, not that the RNA is in both compartments.",
             "It is weaker on ordinary genes than on clear-cut ones, "
             "and cannot rank genes that are in both compartments.",
+            "The lncloc model leans on the 5' end, so a transcript whose 5' end is incomplete may be called wrongly.",
             _ONE_ISOFORM,
             _CELL_CULTURE,
         ],

@@ -57,19 +57,23 @@ def edit(
     return predict_records(load_model(model, task), [record, edited])
 
 
-def best_deletions(model: Model, record: Record, label: int, progress: Progress = silent) -> pd.DataFrame:
+def best_deletions(
+    model: Model, record: Record, label: int, span: tuple[int, int] | None = None, progress: Progress = silent
+) -> pd.DataFrame:
     """For each length, the deletion that most weakens the present lean on a label, if it beats every shorter one.
 
     Masking draws up a shortlist; the figures come from real deletions. None takes more than half of the transcript.
     """
     check_explainable(record)
     body = body_length(record.sequence)
+    check_range(record, *(span or (1, body)))
+    low, high = (span[0] - 1, min(span[1], body)) if span else (0, body)
     # An index rises with the second outcome, cytoplasm, whichever cell line it is for.
     lean = 1 if model.judge([record]).called[0, 1 if model.task.kind == "numeric" else label] else -1
-    lengths = [length for length in DELETION_LENGTHS if length <= min(body // 2, body - MIN_LENGTH)]
+    lengths = [length for length in DELETION_LENGTHS if length <= min(body // 2, body - MIN_LENGTH, high - low)]
     rows, constructs, best = [], [], 0.0
     for length in lengths:
-        starts = np.unique(np.r_[np.arange(0, body - length, length // 2), body - length])
+        starts = np.unique(np.r_[np.arange(low, high - length, length // 2), high - length])
         if len(starts) > _SHORTLIST:
             masked = lean * model.effects(record, Edits.single(starts, starts + length, N))[:, 0, label]
             starts = np.r_[starts[0], starts[np.argsort(-masked)[:_SHORTLIST]]]
@@ -85,9 +89,15 @@ def best_deletions(model: Model, record: Record, label: int, progress: Progress 
 
 
 def shortest_deletions(
-    source: Sequences, task: str | None = None, model: ModelChoice = None, label: str | None = None
+    source: Sequences,
+    task: str | None = None,
+    model: ModelChoice = None,
+    label: str | None = None,
+    span: tuple[int, int] | None = None,
 ) -> pd.DataFrame:
-    """The shortest deletions that move one transcript's call most, with the prediction after each."""
+    """The shortest deletions that move one transcript's call most, inside a 1-based `span` if one is given."""
     record = read_one(source)
     loaded = load_model(model, task)
-    return best_deletions(loaded, record, loaded.task.label_index(label) if label else loaded.default_label(record))
+    return best_deletions(
+        loaded, record, loaded.task.label_index(label) if label else loaded.default_label(record), span
+    )

@@ -42,11 +42,14 @@ class Track:
             table["alt"] = np.array(list("ACGT"))[self.alts]
         return table
 
-    def regions(self, label: int, count: int = 8) -> pd.DataFrame:
+    def regions(self, label: int, count: int = 8, span: tuple[int, int] | None = None) -> pd.DataFrame:
         """The strongest separate stretches, each grown from a peak for as long as it keeps half of the peak's
         height.
         """
         left = self.per_base[:, 0, label].copy()
+        if span:
+            check_range(self.record, *span)
+            left[: span[0] - 1] = left[span[1] :] = 0
         rows: list[tuple[int, int, float, bool, str]] = []
         while len(rows) < count and np.abs(left).max() > 10**-DECIMALS:
             peak = int(np.abs(left).argmax())

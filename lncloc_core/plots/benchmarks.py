@@ -140,7 +140,7 @@ def importance(groups: dict[str, dict[str, Any]]) -> go.Figure:
         figure.add_bar(
             y=list(own),
             x=[entry["share"] for entry in own.values()],
-            text=notes,
+            hovertext=notes,
             name=group,
             orientation="h",
             marker_color=shade,

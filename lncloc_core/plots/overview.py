@@ -108,6 +108,7 @@ def clustered_atlas(atlas: pd.DataFrame, own: pd.DataFrame) -> go.Figure:
             "domain": [split, 1 - 65 / height],
             "tickvals": list(range(len(own))),
             "ticktext": names,
+            "autorange": "reversed",
             "showgrid": False,
             "zeroline": False,
         },

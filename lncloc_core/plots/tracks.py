@@ -135,7 +135,7 @@ def substitution_map(track: Track, label: int) -> go.Figure:
     """The change that each substitution makes, so the sign is the opposite of the track's score."""
     assert track.alts is not None
     first, labels = int(track.starts[0]), track.task.labels
-    change = np.full((4, track.ends[-1] - first), np.nan)
+    change = np.zeros((4, track.ends[-1] - first))
     change[track.alts, track.starts - first] = -track.scores[:, 0, label]
     cells = go.Heatmap(
         z=change,
@@ -145,12 +145,15 @@ def substitution_map(track: Track, label: int) -> go.Figure:
         colorscale=[[0, opposite(labels[label], labels)], [0.5, "#EEEEEE"], [1, colour(labels[label], labels)]],
         colorbar_title=f"change in<br>{text(labels[label])}",
         hovertemplate="%{x:,} to %{y}: %{z:.4f}<extra></extra>",
-        hoverongaps=False,
     )
+    figure, bases = go.Figure(cells), track.record.sequence[first : track.ends[-1]].replace("T", "U")
+    if len(bases) <= MAX_MARKS // 4:
+        there = [base if base != "N" else None for base in bases]
+        figure.add_scatter(x=cells.x, y=there, mode="markers", marker={"color": "#333333", "size": 4}, hoverinfo="skip")
     return finish(
-        go.Figure(cells),
+        figure,
         260,
-        xaxis={"title": "position (nt)", "tickformat": ","},
+        xaxis={"title": "position (nt)", "tickformat": ",", "range": [first + 0.5, track.ends[-1] + 0.5]},
         yaxis={"title": "new base", "autorange": "reversed", "fixedrange": True},
     )
 

@@ -13,6 +13,8 @@ from lncloc_core.tasks import ORDINARY
 
 _MIN_SCALE = 1e-3
 _MIN_ROWS = 10
+_ALWAYS_CALLED = 0.75
+"""No threshold lies higher: leaving out a label that is this likely would mislead, whatever it did for the MCC."""
 _SKILL = 0.55
 """A label has shown skill when the 95% interval of its held-out AUROC lies above this."""
 
@@ -65,7 +67,7 @@ def _best_threshold(chances: Array, targets: Array) -> float:
     if not allowed.any():
         return 0.5
     cut = np.flatnonzero(allowed)[mcc[allowed].argmax()]
-    return float(chances[order][cut : cut + 2].mean())
+    return min(float(chances[order][cut : cut + 2].mean()), _ALWAYS_CALLED)
 
 
 def _has_skill(scores: Array, positive: Array) -> bool:

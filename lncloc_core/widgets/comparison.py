@@ -74,7 +74,7 @@ def show_result_set(result: dict[str, Any]) -> None:
     usual = [
         name for name, own in entrants.items() if own["role"] != "variant" and name not in ("majority", "lncloc-exons")
     ]
-    names = st.multiselect("Compare", list(entrants), usual[:3] if view == "Reliability" else usual)
+    names = st.multiselect("Compare", list(entrants), usual if view == "Confusion" else usual[:3])
     _VIEWS[view](result, names)
 
 

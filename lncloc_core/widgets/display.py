@@ -62,12 +62,13 @@ def prediction_grid(table: pd.DataFrame, model: Model, **options: Any) -> None:
     if (shown["status"] == "ok").all():
         shown = shown.drop(columns="status")
     columns: dict[str, Any] = {"length": st.column_config.NumberColumn(format="localized")}
+    columns["id"] = st.column_config.TextColumn(pinned=True, width=min(40 + 8 * int(table["id"].str.len().max()), 280))
     for label, column in zip(task.labels, task.columns, strict=True):
         if task.kind == "numeric":
             columns[column] = st.column_config.NumberColumn(label, format="%.2f")
         else:
             columns[column] = st.column_config.ProgressColumn(
-                label, format="%.2f", min_value=0, max_value=1, color=colour(label, task.labels)
+                label, width=120, format="%.2f", min_value=0, max_value=1, color=colour(label, task.labels)
             )
     st.dataframe(shown, hide_index=True, column_config=columns, placeholder="", **options)
 

@@ -67,7 +67,7 @@ def show_motifs(
             )
             st.image(logo, width=330)
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption(escaped(f"Nearest known: {match}"))
+                st.caption(escaped(f"Nearest known: {match}"), width="content")
                 download("SVG", logo.encode, f"logo-{number}.svg")
         with middle:
             show_figure(class_shares(entry["shares"], labels), f"shares-{number}")

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from lncloc_core.encoders.profile import HEAD, TAIL
 from lncloc_core.explanation.api import Method
 from lncloc_core.explanation.export import bedgraph, is_mapped
 from lncloc_core.explanation.landmarks import landmarks
@@ -14,11 +15,12 @@ from lncloc_core.explanation.track import Track
 from lncloc_core.models.model import Model
 from lncloc_core.plots import print as printed
 from lncloc_core.plots import tracks
-from lncloc_core.sequences.record import Record
+from lncloc_core.sequences.record import Record, body_length
 from lncloc_core.widgets.display import download, show_figure, show_table, table_downloads
 from lncloc_core.widgets.page import escaped, showing_errors
 from lncloc_core.widgets.workspace import Workspace
 
+N_OFFSET = "LncLSTA reacts to N itself, which can shift a whole track: read a peak against the level around it."
 _LETTERS = 60
 _MAX_SUMMARISED = 50
 
@@ -46,6 +48,16 @@ def choose_range(space: Workspace, record: Record, default: tuple[int, int]) -> 
     return int(first), int(
         st.number_input(f"To (of {record.length:,})", step=1, key=f"{key} to", on_change=keep, width=150)
     )
+
+
+def choose_ends(record: Record) -> tuple[int, int] | None:
+    """The range between the two ends, if the user asks to leave them out."""
+    inner = (HEAD + 1, body_length(record.sequence) - TAIL)
+    wanted = inner[1] - inner[0] > 200 and st.toggle(
+        f"Leave out the first {HEAD} and the last {TAIL} bases",
+        help="The lncloc model reads the ends apart from the rest, so in a long transcript their bases weigh most.",
+    )
+    return inner if wanted else None
 
 
 def _track_downloads(track: Track, label: int, labels: list[int]) -> None:
@@ -76,6 +88,8 @@ def _show_track(
     solid = "Full colour marks where the model's separately trained members agree."
     if len(model.network.members) == 1:
         solid = "This model is a single network, so no region is confirmed by a second one, and all are pale."
+    if model.card.family == "lnclsta":
+        solid += f" {N_OFFSET}"
     direction = "raises the index of" if model.task.kind == "numeric" else "supports"
     st.caption(
         f"Above zero {direction} {escaped(model.task.labels[label]) if len(labels) == 1 else 'the label'}. "
@@ -98,13 +112,13 @@ def strongest_range(
 
 
 def _show_regions(space: Workspace, track: Track, label: int) -> None:
-    regions, key = track.regions(label), f"{_range_key(space)} regions"
+    st.subheader("Strongest regions", anchor=False)
+    regions, key = track.regions(label, span=choose_ends(track.record)), f"{_range_key(space)} regions"
 
     def select() -> None:
         if cells := st.session_state[key]["selection"]["cells"]:
             st.session_state[_range_key(space)] = _around(track.record, *map(int, regions.iloc[cells[0][0], :2]))
 
-    st.subheader("Strongest regions", anchor=False)
     if regions.empty:
         st.info("No window of this transcript moves the model.")
         return
@@ -161,7 +175,7 @@ def mutagenesis_view(space: Workspace, model: Model, record: Record, label: int)
     )
     show_figure(tracks.substitution_map(track, label), "substitutions")
     st.caption(
-        "What each substitution does to the label; the blank cell is the base that is there. "
+        "What each substitution does to the label; a dot marks the base that is there. "
         "In the download the sign is reversed: a positive score means that the base supports the label."
     )
     with st.container(horizontal=True, gap="medium"):
