@@ -5,7 +5,7 @@ import streamlit as st
 
 from lncloc_core.evaluation.results import read_result
 from lncloc_core.evaluation.tabulation import published_table
-from lncloc_core.models.storage import load_model, shipped_models
+from lncloc_core.models.storage import load_shipped, shipped_models
 from lncloc_core.plots.benchmarks import importance
 from lncloc_core.tasks import TASKS
 from lncloc_core.widgets import comparison, display, page
@@ -46,6 +46,6 @@ with page.showing_errors():
         comparison.show_trust()
     elif file := st.file_uploader("A CSV or TSV table with id, sequence and label"):
         models = (
-            [load_model(name, model.task.name) for name in shipped_models(model.task.name)] if built_in else [model]
+            [load_shipped(name, model.task.name) for name in shipped_models(model.task.name)] if built_in else [model]
         )
         comparison.show_scored(space, file, models)

@@ -9,7 +9,7 @@ from lncloc_core.evaluation.results import read_result
 from lncloc_core.explanation.landmarks import landmarks
 from lncloc_core.explanation.occlusion import occlude
 from lncloc_core.locations import EXAMPLES
-from lncloc_core.models.storage import load_model
+from lncloc_core.models.storage import load_shipped
 from lncloc_core.motifs.api import BUDGETS, search
 from lncloc_core.plots.tracks import stacked_tracks
 from lncloc_core.sequences.fasta import read_fasta
@@ -46,7 +46,7 @@ with page.showing_errors():
         track = space.remember(
             "paper track",
             "Running occlusion",
-            lambda progress: occlude(load_model("lnclsta", "five-compartments"), record, progress=progress),
+            lambda progress: occlude(load_shipped("lnclsta", "five-compartments"), record, progress=progress),
         )
         display.show_figure(
             stacked_tracks(track, [track.task.label_index("cytoplasm")], landmarks(record)), "A230006K03Rik"

@@ -130,6 +130,7 @@ def test_a_very_long_transcript_is_scored_whole():
         ('chr1\tsrc\texon\t1\t9\t.\t+\t.\ttranscript_id "t";\n', "GTF"),
         (f"id,sequence\na,{A}\nb,{B}\n", "not FASTA"),
         (f"1\t{A}\n2\t{B}\n", "not FASTA"),
+        (genbank_style(A[:5] + "?" + A), "not FASTA"),
         (">a\n>b\nACGT\n", "no usable sequence"),
     ],
     ids=lambda value: value if len(value) < 20 and isinstance(value, str) else "",

@@ -210,3 +210,11 @@ def test_saving_never_overwrites(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="not empty"):
         save_model(load_model(), tmp_path)
+
+
+def test_a_folder_named_like_a_shipped_model_is_not_passed_over(planted_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_model(planted_model, tmp_path / "lncloc")
+    with pytest.raises(ModelError, match="both a shipped model and a folder"):
+        load_model("lncloc")
+    assert (load_model("./lncloc").task.name, load_model().task.name) == ("custom", "nucleus-cytoplasm")

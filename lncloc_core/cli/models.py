@@ -50,7 +50,7 @@ def train(
         [tabulation.metric_table(results.read_result(building.RESULT_NAME, output)["sets"][0], tabulation.HEADLINE)],
         None,
     )
-    c.note(f"Saved. Use it with: lncloc predict IN --model {output}")
+    c.note(f"Saved. Use it with: lncloc predict IN --model {output.resolve()}")
 
 
 @app.command()

@@ -24,7 +24,7 @@ from lncloc_core.explanation.occlusion import occlude
 from lncloc_core.explanation.track import Track, correlation
 from lncloc_core.models.model import Model
 from lncloc_core.models.network import FAMILIES, family
-from lncloc_core.models.storage import load_model
+from lncloc_core.models.storage import load_shipped
 from lncloc_core.motifs.api import attributions, signed_patterns
 from lncloc_core.motifs.routes import enriched_motifs
 from lncloc_core.sequences.edits import DELETE, Edits
@@ -163,7 +163,7 @@ def run_checks(run: Run) -> dict[str, Any]:
     records = unseen_genes()
     for name in FAMILIES:
         run.progress(f"{name}: occluding unseen genes", None)
-        model, generator = load_model(name), np.random.default_rng(run.seed)
+        model, generator = load_shipped(name), np.random.default_rng(run.seed)
         tracks = [occlude(model, record) for record in records]
         top, random = np.mean([deletion_effects(model, track, generator) for track in tracks], axis=0)
         result["deletion"].append(

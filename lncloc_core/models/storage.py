@@ -93,7 +93,10 @@ def _read_model(folder: Path) -> Model:
         raise ModelError(f"{folder} is not a whole model folder: {error.filename}: {error.strerror}.") from error
 
 
-_read_shipped = cache(_read_model)
+@cache
+def load_shipped(name: str, task: str = DEFAULT_TASK) -> Model:
+    """One of `shipped_models`, read once."""
+    return _read_model(WEIGHTS / task / name)
 
 
 def shipped_models(task: str) -> list[str]:
@@ -110,7 +113,11 @@ def load_model(model: ModelChoice = None, task: str | None = None) -> Model:
         known = shipped_models(built_in.name)
         choice = built_in.default_model if model is None else model
         if isinstance(choice, str) and choice.lower() in known:
-            return _read_shipped(WEIGHTS / built_in.name / choice.lower())
+            if model and (Path(choice) / CARD).exists():
+                raise ModelError(
+                    f"{choice} is both a shipped model and a folder here. For the folder, write ./{choice}"
+                )
+            return load_shipped(choice.lower(), built_in.name)
         if not Path(choice).is_dir():
             raise ModelError(
                 f"Unknown model {str(choice)!r} for {built_in.name}. Known: {', '.join(known)}, or a model folder."

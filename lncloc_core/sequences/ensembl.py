@@ -15,6 +15,7 @@ from lncloc_core.sequences.record import Metadata, Record, make_record
 SERVER = "https://rest.ensembl.org"
 SPECIES = {"human": "homo_sapiens", "mouse": "mus_musculus"}
 TIMEOUT = (5.0, 30.0)
+_JSON = {"Accept": "application/json", "Content-Type": "application/json"}
 _TRIES = 3
 _MAX_WAIT = 15.0
 _IDS_A_POST = 50
@@ -37,7 +38,7 @@ def _ask(path: str, query: dict[str, str], body: dict[str, list[str]] | None = N
                 url,
                 params=query,
                 json=body,
-                headers={"Accept": "application/json"},
+                headers=_JSON,
                 timeout=TIMEOUT,
             )
             if answer.status_code in (400, 404):

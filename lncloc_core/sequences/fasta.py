@@ -43,6 +43,9 @@ class _Lines:
                     f"{self.name} unpacks to more than {self.max_characters / 1e6:,.0f} MB. "
                     "Use the command line (lncloc predict), which has no such limit."
                 )
+            if kept > MAX_LENGTH and (letters := raw.rstrip()).isalpha():  # the quick way through a chromosome
+                self.dropped += len(letters)
+                continue
             if "\0" in raw or (not started and _BINARY.search(raw)):
                 raise InputError(
                     f"{self.name} is a binary or UTF-16 file. Save it as plain UTF-8 text in FASTA format."
@@ -74,7 +77,7 @@ class _Lines:
         for kind, pattern in _OTHER_FORMATS.items():
             if pattern.match(line):
                 raise InputError(f"{self.name} is {kind}; transcripts in FASTA format are wanted.")
-        if titles > _MAX_TITLE_LINES or re.search(r"[ACGTUacgtu]{30}", line):
+        if titles > _MAX_TITLE_LINES or re.search("[ACGT]{20}", tidy(line)):
             raise InputError(
                 f"{self.name} is not FASTA: no '>' header line stands above {line[:30]!r}. "
                 "Write each record as '>name', then its bases on the next line."

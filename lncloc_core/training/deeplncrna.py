@@ -59,8 +59,11 @@ def _fit_trial(
     module.scale = torch.where(spread > 0, spread, 1.0)
     weights = [value for name, value in module.named_parameters() if name.endswith("weight")]
 
+    # Summed over independent labels, so that the penalties weigh on each as they do on one choice among classes.
+    labels = 1 if data.task.kind == "single" else targets.shape[1]
+
     def loss(rows: Array) -> torch.Tensor:
-        return task_loss(data.task.kind, module(inputs[rows]), targets[rows])
+        return labels * task_loss(data.task.kind, module(inputs[rows]), targets[rows])
 
     def add_l1_gradient(*_: object) -> None:
         for weight in weights:

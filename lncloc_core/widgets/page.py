@@ -10,7 +10,7 @@ import streamlit as st
 
 from lncloc_core.errors import LnclocError, ModelError
 from lncloc_core.models.model import Model
-from lncloc_core.models.storage import CARD, TENSORS, load_model, parse_model, shipped_models
+from lncloc_core.models.storage import CARD, TENSORS, load_model, load_shipped, parse_model, shipped_models
 from lncloc_core.tasks import TASKS
 from lncloc_core.widgets import workspace
 
@@ -78,7 +78,7 @@ def _choose_model() -> Model:
         persist_state="session",
         help="The first is the task's default.",
     )
-    return load_model(name, task)
+    return load_shipped(name, task)
 
 
 def start(name: str, lead: str) -> tuple[workspace.Workspace, Model]:
