@@ -5,12 +5,11 @@ from functools import partial
 import streamlit as st
 
 from lncloc_core.explanation.constructs import best_deletions, construct
-from lncloc_core.explanation.track import check_explainable
 from lncloc_core.plots.overview import side_by_side
 from lncloc_core.prediction import predict_records
 from lncloc_core.sequences.fasta import format_fasta
 from lncloc_core.sequences.record import with_unique_ids
-from lncloc_core.widgets import display, page, workbench
+from lncloc_core.widgets import display, page, ranges
 
 space, model = page.start(
     "edit",
@@ -18,16 +17,11 @@ space, model = page.start(
 )
 
 with page.showing_errors():
-    left, right = st.columns(2)
-    with left:
-        record = display.pick_record(space)
-    check_explainable(record)
-    with right:
-        label = display.pick_label(model, model.default_label(record))
+    record, label = display.pick_subject(space, model)
     constructs = st.session_state.setdefault(f"constructs {space.serial} {space.picked}", {})
 
     st.subheader("Shortest deletions that move the call most", anchor=False)
-    span = workbench.choose_ends(record)
+    span = ranges.choose_ends(record)
     deletions = space.remember(
         ("deletions", model, record.id, label, span),
         "Trying deletions",
@@ -49,7 +43,7 @@ with page.showing_errors():
     default = suggested[len(suggested) // 2] if suggested else (1, 10)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         action = st.selectbox("Edit", ["Delete", "Replace", "Insert after From"], width=190)
-        first, last = workbench.choose_range(space, record, default)
+        first, last = ranges.choose_range(space, record, default)
         bases = st.text_input("New bases", disabled=action == "Delete")
         add = st.button("Add construct", type="primary")
     if add and action != "Delete" and not bases.strip():

@@ -2,18 +2,12 @@
 
 import streamlit as st
 
-from lncloc_core.explanation.track import check_explainable
 from lncloc_core.widgets import display, page, verdict, workbench
 
 space, model = page.start("explain", "Which part of the sequence the call rests on.")
 
 with page.showing_errors():
-    left, right = st.columns(2)
-    with left:
-        record = display.pick_record(space)
-    check_explainable(record)
-    with right:
-        label = display.pick_label(model, model.default_label(record))
+    record, label = display.pick_subject(space, model)
     verdict.show_verdict(space, model, with_knockdown=False)
     view = st.segmented_control(
         "Method", list(workbench.VIEWS), default="Occlusion", required=True, label_visibility="collapsed"

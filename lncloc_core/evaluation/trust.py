@@ -95,7 +95,7 @@ def deletion_effects(model: Model, track: Track, generator: np.random.Generator)
 def _known_elements(tracks: Sequence[Track]) -> list[dict[str, Any]]:
     """The nuclear score of each element's sites, less that of its transcript as a whole, averaged by gene."""
     rows = []
-    for motif in KNOWN_MOTIFS[:3]:
+    for motif in KNOWN_MOTIFS[:2]:  # AGCCC and SIRLOIN
         means = []
         for track in tracks:
             if len(hits := motif.hits(to_codes(track.record.sequence))):

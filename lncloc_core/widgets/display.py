@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lncloc_core.advice import NO_SIGNAL
+from lncloc_core.explanation.track import check_explainable
 from lncloc_core.models.model import Model
 from lncloc_core.plots.style import colour
 from lncloc_core.sequences.record import Record
@@ -89,7 +90,7 @@ def pickable_grid(space: Workspace, table: pd.DataFrame, model: Model, key: str,
         )
 
 
-def pick_record(space: Workspace) -> Record:
+def _pick_record(space: Workspace) -> Record:
     """Choose among the first sequences and the one picked from a table."""
     key = f"record {space.serial}"
     st.session_state[key] = space.picked
@@ -115,3 +116,13 @@ def pick_label(model: Model, default: int = 0) -> int:
     return labels.index(
         st.selectbox("Label", labels, default, key=f"label {labels} {default}", persist_state="session")
     )
+
+
+def pick_subject(space: Workspace, model: Model) -> tuple[Record, int]:
+    """The transcript to explain or edit, and the label."""
+    left, right = st.columns(2)
+    with left:
+        record = _pick_record(space)
+    check_explainable(record)
+    with right:
+        return record, pick_label(model, model.default_label(record))

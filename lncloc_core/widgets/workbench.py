@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from lncloc_core.encoders.profile import HEAD, TAIL
 from lncloc_core.explanation.api import Method
 from lncloc_core.explanation.export import bedgraph, is_mapped
 from lncloc_core.explanation.landmarks import landmarks
@@ -15,13 +14,13 @@ from lncloc_core.explanation.track import Track
 from lncloc_core.models.model import Model
 from lncloc_core.plots import print as printed
 from lncloc_core.plots import tracks
-from lncloc_core.sequences.record import Record, body_length
+from lncloc_core.sequences.record import Record
 from lncloc_core.widgets.display import download, show_figure, show_table, table_downloads
 from lncloc_core.widgets.page import escaped, showing_errors
+from lncloc_core.widgets.ranges import around, choose_ends, choose_range, range_key
 from lncloc_core.widgets.workspace import Workspace
 
 N_OFFSET = "LncLSTA reacts to N itself, which can shift a whole track: read a peak against the level around it."
-_LETTERS = 60
 _MAX_SUMMARISED = 50
 
 
@@ -30,34 +29,6 @@ def get_track(space: Workspace, model: Model, record: Record, method: Method) ->
     return space.remember(
         ("track", model, record.id, method), f"Running {method.name}", partial(method.track, model, record)
     )
-
-
-def _range_key(space: Workspace) -> str:
-    return f"range {space.serial} {space.picked}"
-
-
-def choose_range(space: Workspace, record: Record, default: tuple[int, int]) -> tuple[int, int]:
-    """Two boxes for a 1-based range, which is kept for each transcript across views and pages."""
-    key = _range_key(space)
-    st.session_state[f"{key} from"], st.session_state[f"{key} to"] = st.session_state.get(key, default)
-
-    def keep() -> None:
-        st.session_state[key] = st.session_state[f"{key} from"], st.session_state[f"{key} to"]
-
-    first = st.number_input("From", step=1, key=f"{key} from", on_change=keep, width=150)
-    return int(first), int(
-        st.number_input(f"To (of {record.length:,})", step=1, key=f"{key} to", on_change=keep, width=150)
-    )
-
-
-def choose_ends(record: Record) -> tuple[int, int] | None:
-    """The range between the two ends, if the user asks to leave them out."""
-    inner = (HEAD + 1, body_length(record.sequence) - TAIL)
-    wanted = inner[1] - inner[0] > 200 and st.toggle(
-        f"Leave out the first {HEAD} and the last {TAIL} bases",
-        help="The lncloc model reads the ends apart from the rest, so in a long transcript their bases weigh most.",
-    )
-    return inner if wanted else None
 
 
 def _track_downloads(track: Track, label: int, labels: list[int]) -> None:
@@ -74,7 +45,7 @@ def _track_downloads(track: Track, label: int, labels: list[int]) -> None:
 def _show_track(
     space: Workspace, model: Model, track: Track, label: int, labels: list[int], default: tuple[int, int]
 ) -> None:
-    record, key = track.record, _range_key(space)
+    record, key = track.record, range_key(space)
     chart = f"{key} {track.method}"
 
     def select() -> None:
@@ -98,26 +69,21 @@ def _show_track(
     _track_downloads(track, label, labels)
 
 
-def _around(record: Record, start: int, end: int) -> tuple[int, int]:
-    first = max(min((start + end - _LETTERS) // 2, record.length - _LETTERS + 1), 1)
-    return first, min(first + _LETTERS - 1, record.length)
-
-
 def strongest_range(
     space: Workspace, model: Model, record: Record, label: int, method: Method | None = None
 ) -> tuple[int, int]:
     """The bases around the strongest region, by default that of the default occlusion."""
     regions = get_track(space, model, record, method or Method(stride=STRIDE)).regions(label, 1)
-    return _around(record, int(regions["start"][0]), int(regions["end"][0])) if len(regions) else _around(record, 1, 1)
+    return around(record, int(regions["start"][0]), int(regions["end"][0])) if len(regions) else around(record, 1, 1)
 
 
 def _show_regions(space: Workspace, track: Track, label: int) -> None:
     st.subheader("Strongest regions", anchor=False)
-    regions, key = track.regions(label, span=choose_ends(track.record)), f"{_range_key(space)} regions"
+    regions, key = track.regions(label, span=choose_ends(track.record)), f"{range_key(space)} regions"
 
     def select() -> None:
         if cells := st.session_state[key]["selection"]["cells"]:
-            st.session_state[_range_key(space)] = _around(track.record, *map(int, regions.iloc[cells[0][0], :2]))
+            st.session_state[range_key(space)] = around(track.record, *map(int, regions.iloc[cells[0][0], :2]))
 
     if regions.empty:
         st.info("No window of this transcript moves the model.")
