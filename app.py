@@ -4,4 +4,4 @@ import streamlit as st
 
 from lncloc_core.widgets.page import PAGES
 
-st.navigation([st.Page(f"pages/{name}.py", title=title, icon=icon) for name, (title, icon) in PAGES.items()]).run()
+st.navigation([st.Page(f"pages/{name}.py", title=name.capitalize()) for name in PAGES]).run()

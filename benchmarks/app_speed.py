@@ -14,7 +14,8 @@ from tests.helpers import CHROMIUM_FLAGS, running_app
 _WATCH = """
 window.runs = 0;
 new MutationObserver(changes => changes.forEach(change => {
-    if (change.oldValue === 'running' && change.target.dataset.testScriptState === 'notRunning') window.runs += 1;
+    if (/running|rerunRequested/.test(change.oldValue) &&
+        change.target.dataset.testScriptState === 'notRunning') window.runs += 1;
 })).observe(document, {subtree: true, attributeOldValue: true, attributeFilter: ['data-test-script-state']});
 """
 
@@ -27,7 +28,7 @@ def time_app(folder: Path) -> Iterator[tuple[str, float, str]]:
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         page = browser.new_page(viewport={"width": 1400, "height": 1000})
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(60_000)
         page.add_init_script(_WATCH)
 
         def timed(action: Callable[[], object], text: str = "") -> float:
@@ -37,7 +38,7 @@ def time_app(folder: Path) -> Iterator[tuple[str, float, str]]:
             if text:
                 page.get_by_text(text).first.wait_for()
             seconds = time.perf_counter() - start
-            page.wait_for_timeout(2000)
+            page.wait_for_timeout(1000)
             return seconds
 
         def go(name: str) -> Callable[[], None]:
@@ -49,7 +50,13 @@ def time_app(folder: Path) -> Iterator[tuple[str, float, str]]:
             return lambda: box.press("Enter")
 
         def upload(name: str) -> Callable[[], None]:
-            timed(go("Predict"))
+            for title in (
+                "Benchmarks",
+                "Predict",
+            ):  # leaving the page empties the uploader, which would add to its files
+                go(title)()
+                page.get_by_role("heading", name=title, exact=True).wait_for()
+                page.wait_for_timeout(2000)
             return lambda: page.locator("input[type=file]").first.set_input_files(folder / name)
 
         yield "App: first result, fresh server", timed(lambda: page.goto(address), "Explain this transcript"), "5 s"
@@ -61,7 +68,7 @@ def time_app(folder: Path) -> Iterator[tuple[str, float, str]]:
         yield "App: Benchmarks page", timed(go("Benchmarks"), "Published figures"), ""
         yield "App: another benchmark view", timed(page.get_by_text("Reliability", exact=True).click), "0.5 s"
         yield "App: upload the bulk file", timed(upload("bulk.fa"), "Downloads hold them all"), ""
-        timed(upload("long.fa"), "long.fa: 1 sequence")
+        timed(upload("long.fa"), "1 sequence")
         yield "App: track of 100 kb", timed(go("Explain"), "Strongest regions"), ""
         yield "App: both labels, 100 kb", timed(page.get_by_text("All labels").click), "0.5 s"
         yield "App: upload 200,000 rows", timed(upload("rows.fa"), "of 200,000 rows"), ""

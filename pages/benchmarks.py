@@ -13,7 +13,8 @@ from lncloc_core.widgets import comparison, display, page
 MEASURED, CARD, TRUST, OWN = "Models and baselines", "Model card", "Checks on explanations", "Your labelled sequences"
 
 space, model = page.start(
-    "benchmarks", "Measured on genes that the models never saw, with homologs kept on one side of every split."
+    "benchmarks",
+    ("Measured on genes that the models never saw. Homologs stay on one side of a split, except in the mRNA folds."),
 )
 
 with page.showing_errors():

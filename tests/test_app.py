@@ -39,7 +39,8 @@ def upload(app, *contents):
 @pytest.mark.parametrize("task", TASKS)
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_opens_on_a_result(page, task):
-    assert opened(page, task).get("plotly_chart")
+    app = opened(page, task)
+    assert len(app.dataframe[0].value) if page == "edit" else app.get("plotly_chart")
 
 
 @pytest.mark.parametrize("task", TASKS)

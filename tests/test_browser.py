@@ -1,3 +1,4 @@
+import re
 import shutil
 import sys
 from urllib.parse import urlparse
@@ -25,6 +26,7 @@ def test_upload_predict_explain_and_download(tmp_path):
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
         page, hosts = browser.new_page(viewport={"width": 1400, "height": 1200}), set()
         page.on("request", lambda request: hosts.add(urlparse(request.url).hostname))
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
         page.goto(address)
         expect(page.get_by_test_id("glide-cell-0-0")).to_have_text("Malat1")
 
@@ -36,8 +38,12 @@ def test_upload_predict_explain_and_download(tmp_path):
             page.get_by_role("button", name="TSV").click()
         assert download.value.path().read_text() == to_tsv(predict(given))
 
-        page.locator(".dvn-scroller").click(position={"x": 30, "y": 35 * 2 + 17}, delay=200)
         verdict = page.locator("strong").first
+        for _ in range(20):  # the grid can miss a click that no mouse movement led up to
+            page.locator(".dvn-scroller").click(position={"x": 30, "y": 35 * 2 + 17})
+            page.wait_for_timeout(1500)
+            if verdict.inner_text() != "first":
+                break
         expect(verdict).to_contain_text("*x*<b>y</b>")
         assert verdict.inner_text().replace("\u2060", "") == AWKWARD
         page.get_by_role("button", name="Explain this transcript").click()

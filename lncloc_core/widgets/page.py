@@ -14,14 +14,7 @@ from lncloc_core.models.storage import CARD, TENSORS, load_model, load_shipped, 
 from lncloc_core.tasks import TASKS
 from lncloc_core.widgets import workspace
 
-PAGES = {
-    "predict": ("Predict", ":material/biotech:"),
-    "explain": ("Explain", ":material/ssid_chart:"),
-    "edit": ("Edit", ":material/content_cut:"),
-    "motifs": ("Motifs", ":material/abc:"),
-    "transcriptome": ("Transcriptome", ":material/bar_chart:"),
-    "benchmarks": ("Benchmarks", ":material/fact_check:"),
-}
+PAGES = ("predict", "explain", "edit", "motifs", "transcriptome", "benchmarks")
 _OWN = "own"
 
 
@@ -83,8 +76,8 @@ def _choose_model() -> Model:
 
 def start(name: str, lead: str) -> tuple[workspace.Workspace, Model]:
     """Draw a page's frame. A direct link skips `app.py`, so each page does this itself."""
-    title, icon = PAGES[name]
-    st.set_page_config(f"{title} - lncloc", icon, "wide")
+    title = name.capitalize()
+    st.set_page_config(f"{title} - lncloc", "🧬", "wide")  # a Material icon here would be fetched from Google
     st.html("<style>[data-testid=stMainBlockContainer] {padding-top: 3rem}</style>")
     st.title(title, anchor=False)
     st.caption(lead)

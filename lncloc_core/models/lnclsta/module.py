@@ -17,6 +17,7 @@ from lncloc_core.models.lnclsta.pooling import LookupPool
 LSTM_LAYERS = 6
 TEXT_KERNELS = (1, 3, 5)
 TEXT_FILTERS = 32
+_PIECE = 8
 
 
 def _convolve(conv: nn.Conv1d, x: Tensor) -> Tensor:
@@ -26,6 +27,12 @@ def _convolve(conv: nn.Conv1d, x: Tensor) -> Tensor:
 
 def _pool(x: Tensor, bins: int) -> Tensor:
     return functional.adaptive_max_pool2d(x.mT.unsqueeze(2), (1, bins)).squeeze(2).mT
+
+
+def _in_pieces(layer: nn.Module, x: Tensor) -> Tensor:
+    """Outside training, wide layers run on a few rows at a time to stay in the cache; the LSTM wants them all."""
+    result: Tensor = layer(x) if layer.training else torch.cat([layer(piece) for piece in x.split(_PIECE)])
+    return result
 
 
 class ConvolutionPooling(nn.Module):
@@ -91,9 +98,9 @@ class Branch(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         """From what `front.read` gave to (batch, 96)."""
-        x = self.front(x)
+        x = _in_pieces(self.front, x)
         x = self.dropout(self.norm(x.flatten(0, 1)).view(x.shape))
-        parts = [self.attention(x)] if self.attention else []
+        parts = [_in_pieces(self.attention, x)] if self.attention else []
         parts += [self.lstm(x)[0]] if self.lstm else []
         x = torch.cat(parts or [x], dim=2)
         return torch.cat([_pool(functional.gelu(_convolve(conv, x)), 1)[:, 0] for conv in self.text], dim=1)  # type: ignore[arg-type]
