@@ -2,12 +2,16 @@
 
 import multiprocessing
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from lncloc_core.errors import InputError, LnclocError
 
@@ -37,7 +41,10 @@ class Workers:
         if self.jobs < 0:
             raise InputError("The number of jobs must be 0 (every core) or more.")
         jobs = self.jobs or usable_cores()
-        if jobs == 1 and not self.scheduler:
+        items = iter(items)
+        head = list(islice(items, 2))
+        items = chain(head, items)
+        if (jobs == 1 or len(head) < 2) and not self.scheduler:
             yield from map(function, items)
             return
         pending: deque[Future[Result]] = deque()
@@ -64,15 +71,25 @@ class Workers:
             with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _use_one_thread) as pool:
                 yield pool, jobs
         else:
-            from threadpoolctl import threadpool_limits
-
-            with threadpool_limits(1, "blas"), ThreadPoolExecutor(jobs) as threads:
+            with _thread_pool(jobs) as threads:
                 yield threads, jobs
 
 
-def _use_one_thread() -> None:
-    from threadpoolctl import threadpool_limits
+@contextmanager
+def _thread_pool(jobs: int) -> Iterator[Executor]:
+    """Threads that each keep BLAS, and PyTorch if it is loaded, to one core: our matrices are too small to
+    share out.
+    """
+    torch = sys.modules.get("torch")
+    with ExitStack() as stack:
+        stack.enter_context(threadpool_limits(1, "blas"))
+        if torch:
+            stack.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(1)  # new threads take this up
+        yield stack.enter_context(ThreadPoolExecutor(jobs))
 
+
+def _use_one_thread() -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     threadpool_limits(1)
 

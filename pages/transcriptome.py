@@ -14,7 +14,7 @@ with page.showing_errors():
     table, choices = space.remember(
         ("annotated", model), "Reading headers", lambda _: annotated(predictions, space.records)
     )
-    query = st.text_input("Search ids and gene names", placeholder="MALAT1")
+    query = st.text_input("Search ids and gene names", placeholder="e.g. MALAT1")
     options = {
         "call": list(task.outcomes),
         "confidence": list(TIERS[::-1]),

@@ -16,7 +16,11 @@ _INDEX = {"colorscale": INDEX_SCALE, "zmin": MIDPOINT - 4, "zmax": MIDPOINT + 4,
 def score_histogram(scores: "pd.Series[float]", label: str, task: Task) -> go.Figure:
     """Binned here, so that the page receives fifty bars however many rows there are."""
     counts, edges = np.histogram(scores.dropna(), 50, None if task.kind == "numeric" else (0, 1))
-    bars = go.Bar(x=(edges[:-1] + edges[1:]) / 2, y=counts, marker_color=colour(label, task.labels))
+    bars = go.Bar(
+        x=(edges[:-1] + edges[1:]) / 2,
+        y=counts,
+        marker_color=GREY if task.kind == "numeric" else colour(label, task.labels),
+    )
     title = f"{'predicted index in' if task.kind == 'numeric' else 'probability of'} {text(label)}"
     return finish(go.Figure(bars), 280, xaxis_title=title, yaxis_title="transcripts", bargap=0.05)
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from lncloc_core.tasks import CELL_LINES
+
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B5A900")
 COMPARTMENTS = dict(
     zip(("nucleus", "cytoplasm", "cytosol", "ribosome", "exosome", "membrane", "er"), PALETTE, strict=True)
@@ -20,12 +22,16 @@ def colour(label: str, labels: Sequence[str]) -> str:
     """A compartment's own colour; other labels take the remaining ones in turn."""
     if label in COMPARTMENTS:
         return COMPARTMENTS[label]
+    if label in CELL_LINES:  # a higher index is more cytoplasmic
+        return COMPARTMENTS["cytoplasm"]
     free = [shade for name, shade in COMPARTMENTS.items() if name not in labels] or [GREY]
     return free[[name for name in labels if name not in COMPARTMENTS].index(label) % len(free)]
 
 
 def opposite(label: str, labels: Sequence[str]) -> str:
     """The colour of what speaks against a label: the other label's, if there are just two."""
+    if label in CELL_LINES:
+        return COMPARTMENTS["nucleus"]
     return colour(labels[1 - labels.index(label)], labels) if len(labels) == 2 else GREY
 
 

@@ -73,7 +73,7 @@ def source_tabs() -> None:
         st.text_input(
             "Gene symbol or Ensembl id",
             key="gene",
-            placeholder="MALAT1",
+            placeholder="e.g. MALAT1",
             help="The name is sent to Ensembl when you ask.",
         )
         st.selectbox("Species", list(SPECIES), key="species", width=140)

@@ -11,6 +11,7 @@ from lncloc_core.models.lnclsta.config import LnclstaConfig
 from lncloc_core.models.lnclsta.module import ConvolutionPooling, LnclstaModule
 from lncloc_core.models.lnclsta.pooling import pool_edited
 from lncloc_core.models.network import Network
+from lncloc_core.parallel import Workers
 from lncloc_core.sequences.edits import Edits
 from lncloc_core.sequences.record import Record, body_codes
 
@@ -65,4 +66,5 @@ def _rescore(module: LnclstaModule, codes: Array, starts: Array, ends: Array, fi
                 scores[changed] = module.finish([torch.from_numpy(after[changed]) for after, _ in edited]).numpy()
         return scores
 
-    return np.concatenate([score_batch(start) for start in range(0, len(starts), _BATCH)])
+    workers = Workers(torch.get_num_threads())
+    return np.concatenate(list(workers.map(score_batch, range(0, len(starts), _BATCH))))
