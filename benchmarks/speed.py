@@ -23,6 +23,7 @@ import lncloc_core as lncloc
 from benchmarks.app_speed import time_app
 from lncloc_core.evaluation.results import write_result
 from lncloc_core.evaluation.tabulation import markdown
+from lncloc_core.explanation.occlusion import occlude
 from lncloc_core.models.lnclsta.config import LnclstaConfig
 from lncloc_core.models.lnclsta.module import LnclstaModule
 from lncloc_core.sequences.edits import Edits
@@ -92,6 +93,7 @@ def api(transcript: Record, bulk: list[Record]) -> Iterator[Timing]:
     jobs: list[tuple[str, Callable[[], object], str]] = [
         ("predict one transcript", partial(lncloc.predict, transcript), ""),
         ("occlusion", explain, "20"),
+        ("occlusion with Captum's track", lambda: occlude(lncloc.load_model(), transcript).per_base, "20"),
         ("occlusion, LncLSTA", partial(explain, model="lnclsta"), "100; authors 1,000"),
         ("occlusion, DeepLncRNA", partial(explain, model="deeplncrna"), ""),
         ("occlusion, 15 cell lines", partial(explain, task="cell-lines"), ""),
@@ -116,7 +118,7 @@ def command_line(folder: Path) -> Iterator[Timing]:
         ("the same, 15 cell lines", "predict bulk.fa --task cell-lines -o out", "220"),
         ("predict ten times as much", "predict tenfold.fa -o out", "10 times the bulk file; 1 GB"),
         ("explain one transcript", "explain one.fa", ""),
-        ("explain 100 kb", "explain long.fa -o out", "2 GB"),
+        ("bedGraph of 100 kb", "explain long.fa --format bedgraph -o out", "2 GB"),
         ("motifs of the bulk file", "motifs bulk.fa", ""),
         ("report on the bulk file", "report bulk.fa -o out", ""),
     ):

@@ -19,7 +19,7 @@ CLEAN = fasta(a=A, b=B)
 
 
 def read(data):
-    return list(read_records(io.BytesIO(data.encode() if isinstance(data, str) else data)))
+    return list(read_records(data.encode() if isinstance(data, str) else data))
 
 
 def genbank_style(sequence):

@@ -23,7 +23,7 @@ from lncloc_core.tasks import Task
 from lncloc_core.training.baselines import BASELINES
 from lncloc_core.training.crossval import Entrant, Run, cross_validate, fit_folds
 from lncloc_core.training.members import fit_member
-from lncloc_core.training.recipes import configure
+from lncloc_core.training.recipes import configure, parse_settings
 from tests.conftest import QUICK, SMALL_LNCLSTA
 from tests.helpers import as_table
 
@@ -182,6 +182,11 @@ def test_several_labels_from_a_table():
 def test_bad_settings(settings, cause):
     with pytest.raises(InputError, match=cause):
         configure("lncloc", "custom", settings)
+
+
+def test_settings_as_typed():
+    typed = ["epochs=3", "kernels=[3,7]", "attention=false", "motifs=my motifs.meme"]
+    assert parse_settings(typed) == {"epochs": 3, "kernels": [3, 7], "attention": False, "motifs": "my motifs.meme"}
 
 
 def rewrite_card(folder, **changes):

@@ -1,6 +1,7 @@
 """Captum's sliding-window occlusion, masking with N."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -47,14 +48,29 @@ def _attribute(effects: Array, cells: int, window: int, stride: int) -> tuple[Ar
     return attribution.numpy().T, cover.numpy()
 
 
-def occlude(
-    model: Model, record: Record, window: int = WINDOW, stride: int = STRIDE, progress: Progress = silent
-) -> Track:
-    """Mask each window in turn. A base's score is the mean over the windows that cover it.
+def _spread(window: int, stride: int, track: Track) -> Array:
+    """A base's score is the mean over the windows that cover it.
 
     Captum's masks are as long as its input, so it gets a block of windows at a time, in cells as wide as
     window and stride allow; the work then grows with the sequence's length and not with its square.
     """
+    record, starts, ends, effects = track.record, track.starts, track.ends, track.scores
+    cell = math.gcd(window, stride)
+    total = np.zeros((math.ceil(record.length / cell), effects[0].size), np.float32)
+    covered = np.zeros(len(total), np.float32)
+    for first in range(0, len(starts), _BLOCK):
+        block = effects[first : first + _BLOCK].reshape(-1, total.shape[1])
+        cells = slice(starts[first] // cell, math.ceil(ends[first + len(block) - 1] / cell))
+        mean, cover = _attribute(block, cells.stop - cells.start, window // cell, stride // cell)
+        total[cells] += mean * cover[:, None]
+        covered[cells] += cover
+    return np.repeat(total / covered[:, None], cell, axis=0)[: record.length].reshape(-1, *effects.shape[1:])
+
+
+def occlude(
+    model: Model, record: Record, window: int = WINDOW, stride: int = STRIDE, progress: Progress = silent
+) -> Track:
+    """Mask each window in turn."""
     check_explainable(record)
     check_window(window, stride)
     if window > record.length:
@@ -70,15 +86,4 @@ def occlude(
             model.effects(record, Edits.single(sparing_tail(record, starts[own]), sparing_tail(record, ends[own]), N))
         )
         progress(f"occluding {record.id}", min(own.stop / len(starts), 1))
-    effects = np.concatenate(parts)
-    cell = math.gcd(window, stride)
-    total = np.zeros((math.ceil(record.length / cell), effects[0].size), np.float32)
-    covered = np.zeros(len(total), np.float32)
-    for first in range(0, len(starts), _BLOCK):
-        block = effects[first : first + _BLOCK].reshape(-1, total.shape[1])
-        cells = slice(starts[first] // cell, math.ceil(ends[first + len(block) - 1] / cell))
-        mean, cover = _attribute(block, cells.stop - cells.start, window // cell, stride // cell)
-        total[cells] += mean * cover[:, None]
-        covered[cells] += cover
-    per_base = np.repeat(total / covered[:, None], cell, axis=0)[: record.length].reshape(-1, *effects.shape[1:])
-    return Track(record, model.task, "occlusion", starts, ends, effects, per_base)
+    return Track(record, model.task, "occlusion", starts, ends, np.concatenate(parts), partial(_spread, window, stride))

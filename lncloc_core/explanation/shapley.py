@@ -55,6 +55,11 @@ def check_sampling(segments: int, samples: int) -> None:
         )
 
 
+def _spread(track: Track) -> Array:
+    """Every base shows its segment's value."""
+    return np.repeat(track.scores, track.ends - track.starts, axis=0)
+
+
 def shap_segments(
     model: Model,
     record: Record,
@@ -82,7 +87,6 @@ def shap_segments(
     values, background = kernel_shap(evidence, len(read), samples, seed)
     scores = np.zeros((len(spans), 1 + len(model.network.members), len(model.task.labels)), np.float32)
     scores[: len(read)] = values.reshape(-1, *scores.shape[1:])
-    per_base = np.repeat(scores, np.diff(borders), axis=0)
     return Track(
         record,
         model.task,
@@ -90,7 +94,7 @@ def shap_segments(
         borders[:-1],
         borders[1:],
         scores,
-        per_base,
+        _spread,
         background=background.reshape(scores.shape[1:]),
     )
 

@@ -1,6 +1,8 @@
 """Attributions along one transcript, for all labels and all of a model's members."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -27,11 +29,17 @@ class Track:
     starts: Array
     ends: Array
     scores: Array
-    per_base: Array
+    spread: Callable[["Track"], Array]
+    """The method's way from scores of spans to scores of bases."""
     alts: Array | None = None
     """For mutagenesis, the base that each row puts in."""
     background: Array | None = None
     """For SHAP, the evidence with everything masked, to which the scores add."""
+
+    @cached_property
+    def per_base(self) -> Array:
+        """A score for every base, worked out when first asked for."""
+        return self.spread(self)
 
     def table(self, label: int) -> pd.DataFrame:
         """What `lncloc explain` writes. Positions are 1-based and inclusive."""

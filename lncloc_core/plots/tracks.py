@@ -13,7 +13,7 @@ from lncloc_core.explanation.shapley import OTHER_FEATURES
 from lncloc_core.explanation.track import Track, is_solid
 from lncloc_core.plots.style import GREY, colour, finish, opposite, text
 
-MAX_POINTS = 2500
+MAX_POINTS = 2000
 MAX_MARKS = 2000
 
 

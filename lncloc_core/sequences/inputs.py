@@ -10,7 +10,7 @@ from lncloc_core.errors import InputError
 from lncloc_core.sequences.fasta import read_fasta, read_pasted
 from lncloc_core.sequences.record import Record, looks_like_bases, make_record, with_unique_ids
 
-One = str | os.PathLike[str] | BinaryIO | TextIO | Record | Mapping[str, str]
+One = str | bytes | os.PathLike[str] | BinaryIO | TextIO | Record | Mapping[str, str]
 Sequences = One | Iterable[One]
 """A path, `-`, FASTA text, a bare sequence, an open file, an id-to-sequence mapping, a record, or many of these."""
 
@@ -20,6 +20,8 @@ def _records(source: Sequences) -> Iterator[Record]:
         yield source
     elif isinstance(source, Mapping):
         yield from (make_record(str(name), bases) for name, bases in source.items())
+    elif isinstance(source, bytes):
+        yield from read_fasta(io.BytesIO(source))
     elif isinstance(source, io.TextIOBase):
         yield from read_pasted(source.read())
     elif isinstance(source, str) and _is_text(source):

@@ -52,14 +52,14 @@ def configure(model: str, task: str, settings: Mapping[str, Any] | None = None) 
 
 
 def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
-    """`name=value` texts, with JSON values."""
+    """`name=value` texts. A value is read as JSON, or else as plain text, such as a path."""
     settings = {}
     for assignment in assignments:
-        name, _, value = assignment.partition("=")
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"Write a setting as name=value, such as epochs=20 or attention=false: {assignment!r}.")
         try:
             settings[name.strip()] = json.loads(value)
-        except ValueError as error:
-            raise InputError(
-                f"Write a setting as name=value, such as epochs=20 or attention=false: {assignment!r}."
-            ) from error
+        except ValueError:
+            settings[name.strip()] = value
     return settings

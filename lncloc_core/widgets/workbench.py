@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from lncloc_core.arrays import Progress
 from lncloc_core.explanation.api import Method
 from lncloc_core.explanation.export import bedgraph, is_mapped
 from lncloc_core.explanation.landmarks import landmarks
@@ -26,9 +27,13 @@ _MAX_SUMMARISED = 50
 
 def get_track(space: Workspace, model: Model, record: Record, method: Method) -> Track:
     """A track, computed once for all labels."""
-    return space.remember(
-        ("track", model, record.id, method), f"Running {method.name}", partial(method.track, model, record)
-    )
+
+    def compute(progress: Progress) -> Track:
+        track = method.track(model, record, progress)
+        _ = track.per_base  # Captum may have to load, which belongs under the progress bar
+        return track
+
+    return space.remember(("track", model, record.id, method), f"Running {method.name}", compute)
 
 
 def _track_downloads(track: Track, label: int, labels: list[int]) -> None:
