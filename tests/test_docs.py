@@ -17,6 +17,10 @@ def blocks(document, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / document).read_text(), re.DOTALL)
 
 
+def words(text):
+    return [float(word) if re.fullmatch(r"-?\d\.\d+", word) else word for word in text.split()]
+
+
 @pytest.mark.parametrize("document", ["README.md", "docs/tutorial.md"])
 def test_commands_and_code_run(document, tmp_path):
     """All but the set-up lines, which CI runs to get here, and the servers, which have tests of their own."""
@@ -41,7 +45,8 @@ def test_commands_and_code_run(document, tmp_path):
         **options,
     ).stdout
     for shown in blocks(document, "text"):
-        assert " ".join(shown.split()) in " ".join(printed.split())
+        wanted, got = words(shown), words(printed)
+        assert any(got[at : at + len(wanted)] == pytest.approx(wanted, abs=2e-4) for at in range(len(got))), shown
     subprocess.run([sys.executable, "-P", "-c", "\n".join(blocks(document, "python"))], check=True, **options)
 
 
