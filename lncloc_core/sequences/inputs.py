@@ -30,7 +30,7 @@ def _records(source: Sequences) -> Iterator[Record]:
         yield from read_fasta(cast("BinaryIO", source))
     else:
         for item in source:
-            yield from _records(cast("One", item))
+            yield from _records(item)
 
 
 def _is_text(source: str) -> bool:
