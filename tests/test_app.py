@@ -113,3 +113,19 @@ def test_too_many_records_are_refused_at_the_limit(monkeypatch):
     with pytest.raises(InputError, match="lncloc predict"):
         workspace.within_limits(records)
     assert len(list(records)) == 6
+
+
+def test_an_upload_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    app = opened("predict")
+    monkeypatch.setattr(workspace, "MAX_CHARACTERS", 2000)
+    packed = gzip.compress(b"\n" * 5000 + fasta(a=bases(300)).encode())
+    assert "unpacks to more than" in upload(app, packed).error[0].value
+
+
+def test_an_annotation_with_its_genome():
+    app = opened("predict")
+    annotation = 'c\tx\texon\t11\t310\t.\t-\t.\ttranscript_id "t";\n'
+    app.file_uploader(key="annotation").set_value(("a.gtf.gz", gzip.compress(annotation.encode()), "text/plain"))
+    app.file_uploader(key="genome").set_value(("g.fa", fasta(c=bases(400)).encode(), "text/plain"))
+    shown = healthy(labelled(app.button, "Splice and predict").click().run()).dataframe[0].value
+    assert shown[["id", "length"]].to_numpy().tolist() == [["t", 300]]

@@ -140,11 +140,6 @@ def test_bad_files_name_their_cause(data, cause):
         read(data)
 
 
-def test_unpacked_size_limit():
-    with pytest.raises(InputError, match="command line"):
-        list(read_fasta(io.BytesIO(gzip.compress(b"\n" * 5000 + CLEAN.encode())), max_characters=2000))
-
-
 def test_reading_streams():
     stream = io.BytesIO(CLEAN.encode() * 20_000)
     next(read_records(stream))

@@ -28,21 +28,15 @@ _OTHER_FORMATS = {
 class _Lines:
     """Feeds Biopython plain FASTA: no titles or comments, a header above every sequence, no endless record."""
 
-    def __init__(self, text: TextIO, name: str, max_characters: int | None) -> None:
-        self.text, self.name, self.max_characters = text, name, max_characters
+    def __init__(self, text: TextIO, name: str) -> None:
+        self.text, self.name = text, name
         self.dropped = 0
         """Bases of the current record that lay past the length limit."""
 
     def __iter__(self) -> Iterator[str]:
         started = False
-        titles = kept = characters = 0
+        titles = kept = 0
         while raw := self.text.readline(_PIECE):
-            characters += len(raw)
-            if self.max_characters and characters > self.max_characters:
-                raise InputError(
-                    f"{self.name} unpacks to more than {self.max_characters / 1e6:,.0f} MB. "
-                    "Use the command line (lncloc predict), which has no such limit."
-                )
             if kept > MAX_LENGTH and (letters := raw.rstrip()).isalpha():  # the quick way through a chromosome
                 self.dropped += len(letters)
                 continue
@@ -84,12 +78,12 @@ class _Lines:
             )
 
 
-def read_fasta(source: Source, max_characters: int | None = None) -> Iterator[Record]:
+def read_fasta(source: Source) -> Iterator[Record]:
     """Yield a record for every entry, usable or not, with ids as they stand in the file."""
     name = source_name(source)
     found = False
     with open_text(source, errors="replace") as text:
-        lines = _Lines(text, name, max_characters)
+        lines = _Lines(text, name)
         for header, bases in SimpleFastaParser(iter(lines)):
             found = True
             record_id, meta = (header.split(None, 1) or [""])[0], parse_header(header.strip())

@@ -14,7 +14,7 @@ from lncloc_core.models.model import Model
 from lncloc_core.plots import benchmarks as plots
 from lncloc_core.widgets.display import show_figure, show_table
 from lncloc_core.widgets.page import escaped
-from lncloc_core.widgets.workspace import Workspace
+from lncloc_core.widgets.workspace import Workspace, checked
 
 
 def _confusions(result: dict[str, Any], names: list[str]) -> None:
@@ -80,9 +80,8 @@ def show_result_set(result: dict[str, Any]) -> None:
 
 def show_scored(space: Workspace, file: UploadedFile, models: list[Model]) -> None:
     """The same views for a user's labelled table."""
-    file.seek(0)
     key = ("scored", file.file_id, *models)
-    result, remark = space.remember(key, "Scoring", lambda _: score_table(read_table(file), models))
+    result, remark = space.remember(key, "Scoring", lambda _: score_table(read_table(checked(file)), models))
     st.write(remark)
     show_result_set(result)
 

@@ -15,7 +15,7 @@ from lncloc_core.plots.overview import class_shares, site_positions
 from lncloc_core.plots.print import logo_svg
 from lncloc_core.widgets.display import download, show_figure, table_downloads
 from lncloc_core.widgets.page import escaped, showing_errors
-from lncloc_core.widgets.workspace import Workspace
+from lncloc_core.widgets.workspace import Workspace, checked
 
 _LIBRARIES = {"Built-in consensus table": "", "Ray et al. 2013 (downloads 40 kB)": "ray2013", "Your MEME file": None}
 
@@ -27,8 +27,7 @@ def choose_library() -> list[Motif]:
         if choice is not None:
             return motif_library(choice)
         if file := st.file_uploader("Motifs in MEME format"):
-            file.seek(0)
-            return read_meme(file)
+            return read_meme(checked(file))
     return motif_library()
 
 

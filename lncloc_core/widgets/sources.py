@@ -13,7 +13,7 @@ from lncloc_core.sequences.annotation import read_annotation
 from lncloc_core.sequences.ensembl import SPECIES, fetch_isoforms
 from lncloc_core.sequences.fasta import read_fasta, read_pasted
 from lncloc_core.widgets.page import escaped
-from lncloc_core.widgets.workspace import EXAMPLE_TITLE, MAX_CHARACTERS, load
+from lncloc_core.widgets.workspace import EXAMPLE_TITLE, checked, load
 
 
 def _asking_for(action: Callable[[], None]) -> Callable[[], None]:
@@ -23,11 +23,9 @@ def _asking_for(action: Callable[[], None]) -> Callable[[], None]:
 
 def _load_uploads() -> None:
     if files := st.session_state["uploads"]:
-        for file in files:
-            file.seek(0)
         load(
             files[0].name if len(files) == 1 else f"{len(files)} files",
-            (record for file in files for record in read_fasta(file, MAX_CHARACTERS)),
+            (record for file in files for record in read_fasta(checked(file))),
         )
 
 
@@ -41,13 +39,12 @@ def _load_annotation() -> None:
     given = os.environ.get("LNCLOC_GENOME", "")
     if not annotation or not (genome or given):
         raise InputError("Give both an annotation and its genome.")
-    annotation.seek(0)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(given)
         if genome:
             path = Path(scratch) / ("genome.fa.gz" if genome.name.endswith("gz") else "genome.fa")
-            path.write_bytes(genome.getbuffer())
-        load(annotation.name, read_annotation(annotation, path))
+            path.write_bytes(checked(genome).getbuffer())
+        load(annotation.name, read_annotation(checked(annotation), path))
 
 
 def source_tabs() -> None:

@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from lncloc_core.arrays import Progress
 from lncloc_core.errors import InputError
+from lncloc_core.files import open_text
 from lncloc_core.locations import EXAMPLES
 from lncloc_core.models.model import Model
 from lncloc_core.parallel import Workers
@@ -86,6 +88,22 @@ class Workspace:
             return pd.concat(tables, ignore_index=True)
 
         return self.remember(("predictions", model), "Predicting", predict)
+
+
+def checked(file: UploadedFile) -> UploadedFile:
+    """An upload, ready to read, or a refusal if it unpacks past the limit."""
+    file.seek(0)
+    with open_text(file) as text:
+        size = 0
+        while piece := text.buffer.read(1 << 22):
+            size += len(piece)
+            if size > MAX_CHARACTERS:
+                raise InputError(
+                    f"{file.name} unpacks to more than {MAX_CHARACTERS // 10**6:,} MB. "
+                    "Use the command line (see lncloc --help), which has no such limit."
+                )
+    file.seek(0)
+    return file
 
 
 def within_limits(records: Iterable[Record]) -> list[Record]:
