@@ -18,3 +18,8 @@ def silent(message: str, fraction: float | None) -> None:
 def prefixed(prefix: str, tensors: Tensors) -> Tensors:
     """The tensors whose names start with `prefix`, without it."""
     return {name.removeprefix(prefix): value for name, value in tensors.items() if name.startswith(prefix)}
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """Consecutive slices of at most `size` that cover `count` rows."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

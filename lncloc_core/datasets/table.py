@@ -15,7 +15,7 @@ from lncloc_core.datasets.folds import FOLDS, components, deal, relatives, same_
 from lncloc_core.errors import InputError, require_known
 from lncloc_core.files import Source, open_text, source_name
 from lncloc_core.sequences.headers import chromosome_name, parse_header
-from lncloc_core.sequences.record import MAX_LENGTH, body_length, make_record, with_unique_ids
+from lncloc_core.sequences.record import MAX_LENGTH, make_record, with_unique_ids
 from lncloc_core.tasks import Task
 
 MAX_ROWS = 200_000
@@ -130,7 +130,7 @@ def read_table(source: Source, columns: Columns | None = None) -> pd.DataFrame:
 def _check_consistent(rows: pd.DataFrame) -> None:
     first: dict[str, tuple[str, str]] = {}
     for record, label in zip(rows["record"], rows["label"], strict=True):
-        other, other_label = first.setdefault(record.sequence[: body_length(record.sequence)], (record.id, label))
+        other, other_label = first.setdefault(record.body, (record.id, label))
         if other_label != label:
             raise InputError(
                 f"One sequence has two labels: {other} is {other_label} and {record.id} is {label}. "

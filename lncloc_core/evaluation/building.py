@@ -53,7 +53,7 @@ def _assemble(
         **about,
     )
     # Any two members together have seen every training row.
-    learned = (training_rows(data, fold, extra=entrant.method == "lncloc").records for fold in entrant.folds[:2])
+    learned = (training_rows(data, fold, entrant.method).records for fold in entrant.folds[:2])
     seen = frozenset(key for records in learned for record in records for key in gene_keys(record))
     return Model(data.task, outcome.network, outcome.calibration, card, seen)
 

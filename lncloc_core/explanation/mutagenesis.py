@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lncloc_core.arrays import Array, Progress, silent
+from lncloc_core.arrays import Array, Progress, silent, slices
 from lncloc_core.explanation.track import Track, check_explainable, check_range
 from lncloc_core.models.model import Model
 from lncloc_core.sequences.edits import Edits
@@ -27,8 +27,7 @@ def mutagenise(model: Model, record: Record, span: tuple[int, int] | None = None
     starts, alts = np.nonzero(to_codes(record.sequence)[first - 1 : last, None] != np.arange(4))
     starts += first - 1
     parts = []
-    for at in range(0, len(starts), _AT_ONCE):
-        own = slice(at, at + _AT_ONCE)
+    for own in slices(len(starts), _AT_ONCE):
         parts.append(model.effects(record, Edits.single(starts[own], starts[own] + 1, alts[own])))
-        progress(f"mutating {record.id}", min(own.stop / len(starts), 1))
+        progress(f"mutating {record.id}", own.stop / len(starts))
     return Track(record, model.task, "mutagenesis", starts, starts + 1, np.concatenate(parts), _spread, alts=alts)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from lncloc_core.arrays import Array, Progress, silent
+from lncloc_core.arrays import Array, Progress, silent, slices
 from lncloc_core.errors import InputError
 from lncloc_core.explanation.track import Track, check_explainable, sparing_tail
 from lncloc_core.models.model import Model
@@ -80,10 +80,9 @@ def occlude(
     starts = np.arange(math.ceil((record.length - window) / stride) + 1) * stride
     ends = np.minimum(starts + window, record.length)
     parts = []
-    for first in range(0, len(starts), _SCORED_AT_ONCE):
-        own = slice(first, first + _SCORED_AT_ONCE)
+    for own in slices(len(starts), _SCORED_AT_ONCE):
         parts.append(
             model.effects(record, Edits.single(sparing_tail(record, starts[own]), sparing_tail(record, ends[own]), N))
         )
-        progress(f"occluding {record.id}", min(own.stop / len(starts), 1))
+        progress(f"occluding {record.id}", own.stop / len(starts))
     return Track(record, model.task, "occlusion", starts, ends, np.concatenate(parts), partial(_spread, window, stride))

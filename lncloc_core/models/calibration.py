@@ -39,6 +39,10 @@ class Verdicts:
         """The rows picked by a mask or by positions."""
         return Verdicts(self.values[which], self.called[which], self.tiers[which])
 
+    def put(self, which: Array, other: "Verdicts") -> None:
+        """Overwrite the picked rows."""
+        self.values[which], self.called[which], self.tiers[which] = other.values, other.called, other.tiers
+
     def calls(self, task: Task) -> list[str]:
         """The calls as text."""
         names = np.array(task.outcomes)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from lncloc_core.arrays import Array, Tensors
+from lncloc_core.arrays import Array, Tensors, slices
 from lncloc_core.encoders.deeplncrna import Features
 from lncloc_core.encoders.pwm import Motif
 from lncloc_core.models.layers import Dropout, load_tensors
@@ -87,7 +87,7 @@ class DeepLncRna(FeatureNetwork):
 
     def rescore(self, record: Record, codes: Array, starts: Array, ends: Array, fills: Array) -> Array:
         """Recount only around each edit."""
-        parts = [slice(start, start + _BATCH) for start in range(0, len(starts), _BATCH)]
+        parts = slices(len(starts), _BATCH)
         edited = (self.features.of_edits(record, codes, starts[own], ends[own], fills[own]) for own in parts)
         return np.concatenate([self._score_features(features) for features in edited])
 

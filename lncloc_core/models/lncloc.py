@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lncloc_core.arrays import Array, Tensors
+from lncloc_core.arrays import Array, Tensors, slices
 from lncloc_core.encoders.profile import LONG_WORDS, WORDS, EditedProfiles, block_sizes, feature_names, profiles
 from lncloc_core.models.network import FeatureNetwork, FeatureView
 from lncloc_core.sequences.record import Record, body_codes
@@ -85,7 +85,7 @@ class Lncloc(FeatureNetwork):
     def rescore(self, record: Record, codes: Array, starts: Array, ends: Array, fills: Array) -> Array:
         """Update the k-mer counts around each edit."""
         edited, exons = EditedProfiles(codes, self.config.coding), exon_inputs([record])
-        parts = [slice(start, start + _BATCH) for start in range(0, len(starts), _BATCH)]
+        parts = slices(len(starts), _BATCH)
         return np.concatenate(
             [self._score_profiles(edited(starts[own], ends[own], fills[own]), exons) for own in parts]
         )

@@ -11,7 +11,7 @@ from lncloc_core.arrays import Array
 from lncloc_core.models.calibration import Calibration, Verdicts, log_odds
 from lncloc_core.models.network import Network
 from lncloc_core.sequences.edits import Edits
-from lncloc_core.sequences.record import Record, body_length
+from lncloc_core.sequences.record import Record
 from lncloc_core.tasks import Task
 
 
@@ -37,7 +37,7 @@ def gene_keys(record: Record) -> list[int]:
     meta = record.meta
     # A symbol is only a gene's name within its species; without one, it is taken for a human gene's.
     symbol = f"{meta.species or 'human'} {meta.gene or record.id}"
-    names = (meta.gene_id, meta.transcript_id, symbol, record.sequence[: body_length(record.sequence)])
+    names = (meta.gene_id, meta.transcript_id, symbol, record.body)
     return [int.from_bytes(hashlib.sha256(name.encode()).digest()[:7], "big") for name in names if name]
 
 

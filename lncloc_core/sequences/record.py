@@ -55,6 +55,11 @@ class Record:
     doubtful: bool = False
     """Scored, but too short or too patchy for more than low confidence."""
 
+    @property
+    def body(self) -> str:
+        """The sequence without its poly(A) tail."""
+        return self.sequence[: body_length(self.sequence)]
+
     def with_sequence(self, sequence: str) -> "Record":
         """The same transcript with other bases, unchecked."""
         return Record(self.id, sequence, len(sequence), self.meta)
@@ -159,4 +164,4 @@ def to_codes(sequence: str) -> Array:
 
 def body_codes(record: Record) -> Array:
     """What a model reads: the codes of a transcript without its poly(A) tail."""
-    return to_codes(record.sequence[: body_length(record.sequence)])
+    return to_codes(record.body)

@@ -122,6 +122,6 @@ def cross_fit(data: Dataset, raw: Array, fitted_on: Array) -> Verdicts:
     for part in np.unique(parts):
         own = parts == part
         judged = fit_calibration(data.take(fitted_on & ~own), raw[fitted_on & ~own]).judge(data.task, raw[own])
-        verdicts.values[own], verdicts.called[own], verdicts.tiers[own] = judged.values, judged.called, judged.tiers
+        verdicts.put(own, judged)
     verdicts.tiers[np.array([record.doubtful for record in data.records])] = 0
     return verdicts

@@ -62,7 +62,7 @@ def _run_fold(entrant: Entrant, data: Dataset, seed: int, fits: Path | None, pro
             progress(f"{entrant.name}, fold {fold + 1}: {message}", share + (done or 0) / len(entrant.folds))
 
         return fit_member(entrant.method, config, data, fold, seed, fits, report)
-    training, asked = training_rows(data, fold, extra=False), data.take(np.isin(data.column("fold"), (fold, TEST)))
+    training, asked = training_rows(data, fold, entrant.method), data.take(np.isin(data.column("fold"), (fold, TEST)))
     inputs = [training.fingerprint(), asked.fingerprint(), data.task.kind, seed]
     return remembered(
         fits,
@@ -104,7 +104,7 @@ def cross_validate(entrant: Entrant, data: Dataset, run: Run) -> Outcome:
         raw[asked] += scores / np.where(folds[asked] == TEST, len(results), 1)[:, None]
     held, fitted_on = np.isin(folds, entrant.folds), data.calibrating()
     calibration = fit_calibration(data.take(held & fitted_on), raw[held & fitted_on])
-    verdicts, crossed = calibration.judge(data.task, raw), cross_fit(data.take(held), raw[held], fitted_on[held])
-    verdicts.values[held], verdicts.called[held], verdicts.tiers[held] = crossed.values, crossed.called, crossed.tiers
+    verdicts = calibration.judge(data.task, raw)
+    verdicts.put(held, cross_fit(data.take(held), raw[held], fitted_on[held]))
     network = _network(entrant, data, results) if is_model else None
     return Outcome(entrant, network, calibration, held | (folds == TEST), verdicts)

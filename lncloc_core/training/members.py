@@ -30,8 +30,9 @@ def remembered(folder: Path | None, name: str, inputs: object, compute: Callable
     return load_file(path)
 
 
-def training_rows(data: Dataset, fold: int, extra: bool) -> Dataset:
-    """What the fit that holds out `fold` may learn from."""
+def training_rows(data: Dataset, fold: int, method: str) -> Dataset:
+    """What the fit that holds out `fold` may learn from. Only `lncloc` gets the extra rows and the graded lessons."""
+    extra = method == "lncloc"
     folds = data.column("fold")
     rows = data.take((folds >= 0) & (folds != fold) & (extra | ~data.column("extra")))
     return Dataset(rows.task, rows.rows, rows.lessons if extra and rows.lessons is not None else rows.targets)
@@ -48,7 +49,7 @@ def fit_member(
 ) -> Tensors:
     """Train the member that never sees `fold`."""
     fit = import_module(f"lncloc_core.training.{family}").fit
-    rows = training_rows(data, fold, extra=family == "lncloc")
+    rows = training_rows(data, fold, family)
     seed = seed * 100 + fold
     inputs = [asdict(config), rows.fingerprint(), data.task.kind, seed]
     return remembered(fits, family, inputs, lambda checkpoint: fit(config, rows, seed, checkpoint, progress))

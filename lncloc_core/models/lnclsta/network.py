@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from lncloc_core.arrays import Array, Tensors
+from lncloc_core.arrays import Array, Tensors, slices
 from lncloc_core.models.layers import load_tensors
 from lncloc_core.models.lnclsta.config import LnclstaConfig
 from lncloc_core.models.lnclsta.module import ConvolutionPooling, LnclstaModule
@@ -53,8 +53,7 @@ def _rescore(module: LnclstaModule, codes: Array, starts: Array, ends: Array, fi
     pooled = [front.read([codes]) for front in fronts]
     unedited = module.finish(pooled).numpy()
 
-    def score_batch(start: int) -> Array:
-        own = slice(start, start + _BATCH)
+    def score_batch(own: slice) -> Array:
         edited = [
             pool_edited(codes, front.k, table, before[0].numpy(), starts[own], ends[own], fills[own])
             for front, table, before in zip(fronts, tables, pooled, strict=True)
@@ -67,4 +66,4 @@ def _rescore(module: LnclstaModule, codes: Array, starts: Array, ends: Array, fi
         return scores
 
     workers = Workers(torch.get_num_threads())
-    return np.concatenate(list(workers.map(score_batch, range(0, len(starts), _BATCH))))
+    return np.concatenate(list(workers.map(score_batch, slices(len(starts), _BATCH))))
